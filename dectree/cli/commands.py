@@ -117,17 +117,21 @@ def predict(
     same_scale: Annotated[
         list[str] | None, repeatable("COLUMN", "Take this column's numbers as they are.")
     ] = None,
+    by_standing: Annotated[
+        list[str] | None, repeatable("COLUMN", "It is on another scale: compare standing in the class.")
+    ] = None,
 ) -> None:
     """List every student, highest risk first, with the reason."""
-    from dectree.cli.inputs import open_model
+    from dectree.cli.inputs import open_model, ways_on
     from dectree.cli.models import judged_list
     from dectree.cli.output import check_output, note, note_changes, write_table
     from dectree.tables.read import read_table
 
     check_output(output, [model, *files])
-    saved = open_model(model, top, threshold, same_scale or [])
+    saved = open_model(model, top, threshold, {"same": same_scale, "standing": by_standing})
     tables = [read_table(file) for file in files]
-    listing = saved.list_students(tables, current_term)
+    with ways_on():
+        listing = saved.list_students(tables, current_term)
     note(*listing.notes)
     note_changes(listing.changes)
     write_table(judged_list(saved, listing), output)

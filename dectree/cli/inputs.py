@@ -1,5 +1,7 @@
 """Arguments become settings, a course or a saved model."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from dectree.pipeline.stages.saved import SavedModel, model_from_json
 from dectree.prepare.matching import find_column
 from dectree.prepare.outcome import OutcomeRule
 from dectree.prepare.roles import Role
+from dectree.prepare.scales import Scale, ScaleError
 from dectree.tables.logs.conduct import CONDUCT, NEXT_CONDUCT
 from dectree.tables.read import read_table
 from dectree.tables.table import Table
@@ -20,6 +23,18 @@ from dectree.tables.titles import fold
 from dectree.wording import listed
 
 _NO_TERMS = Terms()
+
+
+@contextmanager
+def ways_on() -> Iterator[None]:
+    """Name the options that answer a question, where the dashboard has buttons."""
+    try:
+        yield
+    except ScaleError as error:
+        column = f'"{error.column}"'
+        raise InputError(
+            f"{error} Give predict --same-scale {column} if it is, or --by-standing {column} if it is not."
+        ) from None
 
 
 def open_course(choices: Choices, terms: Terms = _NO_TERMS) -> Course:
@@ -45,13 +60,16 @@ def open_course(choices: Choices, terms: Terms = _NO_TERMS) -> Course:
     return course
 
 
-def open_model(path: Path, top: int | None, threshold: float | None, same_scale: list[str]) -> SavedModel:
+def open_model(
+    path: Path, top: int | None, threshold: float | None, chosen: Mapping[Scale, list[str] | None]
+) -> SavedModel:
     if top is not None and threshold is not None:
         raise InputError("Give either --top or --threshold, not both.")
     saved = model_from_json(path.read_bytes())
     scales = saved.settings.listing.scales
-    for column in same_scale:
-        scales = with_entry(scales, find_column(column, (feature.name for feature in saved.features)), "same")
+    for scale, columns in chosen.items():
+        for column in columns or ():
+            scales = with_entry(scales, find_column(column, (f.name for f in saved.features)), scale)
     return replace(saved, settings=saved.settings.with_listing(top=top, threshold=threshold, scales=scales))
 
 

@@ -4,7 +4,9 @@ import pandas as pd
 
 from dectree.analysis.rules.leaves import leaf_rules
 from dectree.analysis.rules.reasons import record_text
+from dectree.cli.inputs import ways_on
 from dectree.cli.output import note
+from dectree.errors import InputError
 from dectree.pipeline.advising.watch import watch_class
 from dectree.pipeline.course import Course
 from dectree.pipeline.stages.listing import Listing
@@ -18,7 +20,11 @@ def report_model(course: Course) -> None:
     for rule in leaf_rules(model.tree):
         print(f"{rule.text} ({record_text(model.tree, rule.node, model.at_risk)})")
     if course.prepared.current is not None:
-        note(*course.listing.notes)
+        try:
+            with ways_on():
+                note(*course.listing.notes)
+        except InputError as question:  # The model is sound; it is the list that waits for an answer.
+            note(str(question))
     verdict = course.verdict
     print(*filter(None, (verdict.text, verdict.outlook, verdict.figures_text)), sep="\n")
 

@@ -65,7 +65,7 @@ COURSEWORK = Topic(
     r"devoirs? tareas? examen prova klausur aufgaben? ^[a-z]{1,2}_\d{1,2}$",
     "作业 测验 测试 考试 实验 练习 平时 期中",
 )
-MARK = Topic(r"marks? scores? grades? points? percent\w* average avg not[ae]s?", "成绩 分$ 分数 得分")
+MARK = Topic(r"marks? scores? grades? points? percent\w* average avg c?gpa not[ae]s?", "成绩 分$ 分数 得分")
 ACTIVITY = Topic(
     r"views? viewed videos? watched played posts? discussions? forums? repl(y|ies) clicks? log_?ins? visits? "
     r"attend\w* completed submitted submissions? minutes hours time_spent activ\w* events? sessions downloads? "

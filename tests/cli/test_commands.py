@@ -120,3 +120,14 @@ def test_help_imports_nothing_heavy():
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
         == "\n"
     )
+
+
+def test_a_scale_in_doubt_stops_the_list_and_names_both_answers(run):
+    current = make_class(60, seed=1, result=False)
+    current[["Quiz 1", "Essay"]] *= 0.75
+    current.to_csv("current.csv", index=False)
+    run("train", "past.csv", *OUTCOME, "--current", "current.csv", "-o", "model.json")
+    predict = ("predict", "model.json", "current.csv")
+    assert '--same-scale "Quiz 1" if it is, or --by-standing "Quiz 1"' in run(*predict, refused=True)
+    same, standing = (frame_of(run(*predict, way, "quiz 1")) for way in ("--same-scale", "--by-standing"))
+    assert same["flagged"].sum() > 2 * standing["flagged"].sum() > 20

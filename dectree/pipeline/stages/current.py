@@ -14,7 +14,7 @@ from dectree.prepare.cleaning import Change
 from dectree.prepare.due import has_done_nothing, not_due
 from dectree.prepare.features import Feature, Inputs, inputs
 from dectree.prepare.matching import in_past_names
-from dectree.prepare.scales import Scale, rescale
+from dectree.prepare.scales import Marks, Scale, rescale
 from dectree.tables.table import Table
 from dectree.wording import listed
 
@@ -37,10 +37,14 @@ def align(model: Model, table: Table, matches: Mapping[str, str], scales: Mappin
     # Doing nothing is the same on any scale, however many others did nothing too.
     work = [feature.name for feature in present if feature.nature in ("work", "unclear")]
     idle = has_done_nothing(values[work]) & (len(work) >= 2)
+    marks = {
+        f.name: Marks(f, values[f.name], table.columns[f.name].maximum, scales.get(f.name, "auto"))
+        for f in present
+        if f.categories is None and not f.parts
+    }
     for feature in (encoding.feature for encoding in model.used):
-        if feature.categories is None and not feature.parts:
-            maximum, choice = table.columns[feature.name].maximum, scales.get(feature.name, "auto")
-            rescaled = rescale(feature, values[feature.name], maximum, choice)
+        if feature.name in marks:
+            rescaled = rescale(marks[feature.name], list(marks.values()))
             broken = feature.limits.broken(rescaled.values)
             changes += cleaning.set_aside(feature.name, values[feature.name][broken], feature.limits)
             kept = idle & (feature.name in work)

@@ -26,7 +26,7 @@ def scale_question(course: Course, error: ScaleError) -> None:
     show_error(error)
     with st.container(horizontal=True):
         st.button("It is on the same scale", on_click=_set_scale, args=(error.column, "same"))
-        st.button("Compare by standing anyway", on_click=_set_scale, args=(error.column, "standing"))
+        st.button("Compare by standing in the class", on_click=_set_scale, args=(error.column, "standing"))
         if course.past:
             st.button("Leave the column out", on_click=ignore)
 

@@ -9,6 +9,7 @@ from dectree.pipeline.settings import Selection, Settings
 from dectree.prepare.bins import BinRule
 from dectree.prepare.features import NOT_HANDED_IN
 from dectree.prepare.outcome import OutcomeRule
+from dectree.prepare.scales import ScaleError
 from dectree.tables.plan import Plan
 from dectree.tables.read import read_table
 from tests.classes import as_table, course_of, listed, make_class
@@ -141,11 +142,35 @@ def test_a_nearby_total_is_noticed_where_marks_reach_it(past, current, before, n
     assert abs(course.flags.sum() - course_of(past, current).flags.sum()) <= 5
 
 
-def test_a_shift_that_could_be_a_weak_class_is_named_and_left(past, current):
-    current["Quiz 1"] *= 0.71
-    listing = course_of(past, current).listing
-    assert "“Quiz 1”" in listing.notes[0] and "taken as it is" in listing.notes[0]
-    assert listing.students.values["Quiz 1"].tolist() == pytest.approx(current["Quiz 1"].tolist())
+@pytest.mark.parametrize("factor", [0.62, 0.75, 0.8, 1.25, 1.4])
+@pytest.mark.parametrize("title", ["Quiz 1", "Fractions", "Admission grade"])
+def test_one_mark_out_of_a_nearby_total_flags_the_same_students(past, current, factor, title):
+    past, current = (frame.rename(columns={"Quiz 1": title}) for frame in (past, current))
+    plain = course_of(past, current).flags
+    current[title] *= factor
+    course = course_of(past, current)
+    assert "standing" in course.listing.notes[0]
+    assert (course.flags == plain).mean() > 0.92
+
+
+def test_where_every_mark_moved_one_answer_settles_them_all(past, current):
+    plain = course_of(past, current).flags.sum()
+    current[["Quiz 1", "Essay"]] *= 0.75
+    course = course_of(past, current)
+    with pytest.raises(ScaleError, match=r"“Quiz 1”.* another total or this class is weaker"):
+        _ = course.listing
+
+    def flagged(scale):
+        return course.with_settings(course.settings.with_listing(scales=(("Quiz 1", scale),))).flags.sum()
+
+    assert abs(flagged("standing") - plain) <= 5
+    assert flagged("same") > 2 * plain
+
+
+def test_a_class_that_is_as_weak_where_the_scale_is_known_is_taken_as_it_is(past, current):
+    current[["Quiz 1", "Essay"]] *= 0.75
+    course = course_of(*(frame.rename(columns={"Essay": "Essay (out of 100)"}) for frame in (past, current)))
+    assert course.listing.notes == () and course.flags.mean() > 0.6
 
 
 def test_progress_in_percent_is_compared_by_standing(past, current):
