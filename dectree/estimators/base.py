@@ -1,7 +1,7 @@
 """What the estimators share: taking tables and outcomes as scikit-learn's conventions ask."""
 
-from dataclasses import fields, replace
-from numbers import Integral
+from dataclasses import replace
+from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,9 +16,10 @@ from sklearn.utils.validation import check_is_fitted
 from dectree.analysis.rules.leaves import Rule, leaf_rules
 from dectree.errors import InputError
 from dectree.render.dot import tree_dot
-from dectree.trees.cells import is_text, read_text
-from dectree.trees.dataset import Dataset, checked_weights, make_dataset
+from dectree.trees.cells import column_cells, column_labels, is_text, read_text
+from dectree.trees.dataset import Dataset, checked_weights, code_columns
 from dectree.trees.importance import gini_importance
+from dectree.trees.params import is_whole
 from dectree.trees.route import predict_proba
 from dectree.trees.threads import core_count
 from dectree.trees.tree import Tree
@@ -58,15 +59,15 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def _params(self, kind: type[_Params], **given: Any) -> _Params:
         """The engine's settings: those `given`, and this estimator's parameters of the same names."""
         state = self.random_state
-        seed = state if isinstance(state, Integral) else check_random_state(state).randint(1 << 31)
+        seed = state if is_whole(state) else check_random_state(state).randint(1 << 31)
         given["seed"] = int(seed)
-        names = [field.name for field in fields(kind) if field.name not in given]  # type: ignore[arg-type]
-        return kind(**{name: getattr(self, name) for name in names}, **given)
+        own = self.__dict__ | given
+        return kind(*map(own.__getitem__, kind.__match_args__))  # type: ignore[attr-defined]
 
     def _threads(self) -> int | None:
         """As joblib counts: -1 is every core, -2 all but one, and None is one."""
         n_jobs = getattr(self, "n_jobs", -1) or 1
-        return n_jobs if n_jobs > 0 else max(core_count() + 1 + n_jobs, 1)
+        return n_jobs if n_jobs > 0 else None if n_jobs == -1 else max(core_count() + 1 + n_jobs, 1)
 
     def _training_data(
         self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None, cv: Any = None
@@ -75,13 +76,13 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         frame = X if isinstance(X, pd.DataFrame) else _array_frame(X)
-        self.n_features_in_ = frame.shape[1]
-        names = frame.columns.tolist()
-        if frame is X and all(isinstance(name, str) for name in names):
+        names = column_labels(frame)
+        self.n_features_in_ = len(names)
+        if frame is X and all(map(isinstance, names, repeat(str))):
             self.feature_names_in_ = np.array(names, dtype=object)
         else:
             self.__dict__.pop("feature_names_in_", None)
-            frame = frame.set_axis([f"x{i}" for i in range(len(names))], axis=1)
+            names = [f"x{i}" for i in range(len(names))]
         codes, self.classes_ = _encode_outcome(y)
         if len(codes) != len(frame):
             raise InputError(f"There are {len(frame)} rows but {len(codes)} outcomes.")
@@ -94,11 +95,11 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         if weights is not None:  # a weightless row must not even lend a threshold
             frame, codes, weights = frame.iloc[kept], codes[kept], weights[kept]
         classes = tuple(map(str, self.classes_.tolist()))
-        data = make_dataset(frame, codes, classes, weights, threads=self._threads())
+        data = code_columns(names, column_cells(frame), len(frame), codes, classes, weights, self._threads())
         return data if splits is None else replace(data, folds=tuple(splits))
 
     def _weights(
-        self, codes: NDArray[np.int32], sample_weight: ArrayLike | None
+        self, codes: NDArray[np.intp], sample_weight: ArrayLike | None
     ) -> NDArray[np.float64] | None:
         class_weight = getattr(self, "class_weight", None)
         if sample_weight is None and class_weight is None:
@@ -167,13 +168,21 @@ def _array_frame(X: Any) -> pd.DataFrame:
     return pd.DataFrame(check_array(X, dtype=dtype, ensure_all_finite=False), copy=False)
 
 
-def _encode_outcome(y: Any) -> tuple[NDArray[np.int32], NDArray[Any]]:
+def _encode_outcome(y: Any) -> tuple[NDArray[np.intp], NDArray[Any]]:
     """Each row's position among the sorted classes, and those classes."""
     cells: Any = y.values if isinstance(y, pd.Series) else column_or_1d(y, warn=True)
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "biu":
+        classes = np.unique(cells)
+        return np.asarray(classes.searchsorted(cells)), classes
     codes, found = read_text([cells]) if is_text(cells) else pd.factorize(cells)
-    if len(codes) and codes.min() < 0:
+    if np.count_nonzero(codes < 0):
         raise InputError("Some rows have no outcome (y contains NaN).")
-    classes = np.asarray(found, dtype=object if is_text(cells) else None)
+    classes = np.array(found, dtype=object) if is_text(cells) else _checked_classes(np.asarray(found))
+    order = classes.argsort()
+    return order.argsort().take(codes), classes.take(order)
+
+
+def _checked_classes(classes: NDArray[Any]) -> NDArray[Any]:
     kind = pd.api.types.infer_dtype(classes)
     if classes.dtype == object and kind in ("integer", "boolean", "floating"):
         classes = np.array(classes.tolist())
@@ -181,5 +190,4 @@ def _encode_outcome(y: Any) -> tuple[NDArray[np.int32], NDArray[Any]]:
         raise InputError("Unknown label type: continuous. The outcome must be classes, not measurements.")
     if kind.startswith("mixed"):
         raise InputError("Unknown label type: the outcome mixes text with other values.")
-    order = classes.argsort()
-    return order.argsort().astype(np.int32)[codes], classes[order]
+    return classes

@@ -1,7 +1,6 @@
 """One decision tree as a scikit-learn estimator."""
 
 from dataclasses import asdict, fields
-from numbers import Integral
 from typing import Any, Self
 
 import pandas as pd
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from dectree.estimators.base import OneTreeClassifier
 from dectree.trees.fit import fit_tree
-from dectree.trees.params import Algorithm, Pruning, TaylorSplit, TreeParams
+from dectree.trees.params import Algorithm, Pruning, TaylorSplit, TreeParams, is_whole
 from dectree.trees.trace import PruningStep, Trace
 
 
@@ -54,7 +53,7 @@ class TreeClassifier(OneTreeClassifier):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        counted = isinstance(self.cv, Integral)
+        counted = is_whole(self.cv)
         params = self._params(TreeParams, folds=self.cv if counted else TreeParams.folds)
         data = self._training_data(X, y, sample_weight, None if counted else self.cv)
         self.tree_ = fit_tree(data, params, threads=self._threads())

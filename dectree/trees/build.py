@@ -6,12 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dectree.trees.dataset import Dataset
-from dectree.trees.kernels.shape import breadth_first
-from dectree.trees.kernels.state import AT_CUT, LEAF, NODE, ONE_CATEGORY, Nodes, Records
-from dectree.trees.tree import Split, Tree
+from dectree.trees.kernels.shape import FINISHED, breadth_first, finish_nodes
+from dectree.trees.kernels.state import LEAF, NODE, Nodes
+from dectree.trees.tree import Tree
 from dectree.trees.workspace import new_nodes
-
-_SPLIT_OF_KIND = np.array([Split.LEAF, Split.THRESHOLD, Split.CATEGORIES, Split.CATEGORIES], np.int8)
 
 
 class Tidy(NamedTuple):
@@ -24,7 +22,7 @@ class Tidy(NamedTuple):
 
 
 def tidy(nodes: Nodes) -> Tidy:
-    order, proba = np.empty(len(nodes.records), np.int64), np.empty_like(nodes.counts)
+    order, proba = np.empty(len(nodes.records), np.int64), np.empty(nodes.counts.shape)
     tidied = new_nodes(*nodes.counts.shape)
     n = breadth_first(nodes, tidied, order, proba)
     return Tidy(Nodes(tidied.records[:n], tidied.counts[:n].copy()), proba[:n].copy(), order[:n])
@@ -58,36 +56,33 @@ def graft(parts: list[Nodes], joints: list[tuple[int, int]]) -> Nodes:
 
 def build_tree(data: Dataset, nodes: Nodes) -> Tree:
     (records, counts), proba, _ = tidy(nodes)
-    branch_start, branches = _category_branches(data, records)
+    finished = np.empty(len(records), FINISHED)
+    widest = finish_nodes(records, data.coded.columns, finished)
     return Tree(
         attributes=data.attributes,
         classes=data.classes,
-        split=_SPLIT_OF_KIND.take(records["kind"]),
-        attribute=records["attribute"].copy(),
-        threshold=np.where(records["kind"] == AT_CUT, records["threshold"], 0.0),
-        first_child=records["first_child"].copy(),
-        n_children=records["n_children"].copy(),
-        branch_start=branch_start,
-        branches=branches,
-        gap_branch=np.full(len(records), -1, np.int32),
-        share=records["share"].copy(),
+        split=finished["split"],
+        attribute=finished["attribute"],
+        threshold=finished["threshold"],
+        first_child=finished["first_child"],
+        n_children=finished["n_children"],
+        branch_start=finished["branch_start"],
+        branches=_category_branches(widest),
+        gap_branch=finished["gap_branch"],
+        share=finished["share"],
         blend=np.zeros((len(records), 2)),
         counts=counts,
         proba=proba,
     )
 
 
-def _category_branches(data: Dataset, records: Records) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+def _category_branches(widest: int) -> NDArray[np.int32]:
     """Splits share their entries, so that a many-valued attribute is not listed at every node.
 
     A branch for each category reads 0, 1, 2 and so on. After those comes a run of ones with a single zero in
     the middle; one category against the rest is a window on it.
     """
-    kinds = records["kind"]
-    sizes = data.coded.columns["levels"].take(records["attribute"][kinds > AT_CUT])
-    if not len(sizes):
-        return np.zeros(len(records), np.int32), np.empty(0, np.int32)
-    widest = int(sizes.max())
     branches = np.arange(3 * widest - 1, dtype=np.int32)
-    branches[widest:], branches[2 * widest - 1] = 1, 0
-    return (2 * widest - 1 - records["cut"]) * (kinds == ONE_CATEGORY), branches
+    if widest:
+        branches[widest:], branches[2 * widest - 1] = 1, 0
+    return branches

@@ -9,12 +9,14 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from dectree.errors import InputError
+from dectree.trees.kernels.hashing import FEW_VALUES, SLOTS, WORD, Texts, number_texts
 from dectree.wording import as_text
 
 Cells = Any
 """One column, as a Series, a numpy array or one of pandas' own."""
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
+_PADDING = pa.array([" " * WORD], pa.large_string())
 
 
 class Labels(NamedTuple):
@@ -25,7 +27,12 @@ class Labels(NamedTuple):
 
 
 def column_names(X: pd.DataFrame) -> list[str]:
-    return [str(name) for name in X.columns.tolist()]
+    return list(map(str, column_labels(X)))
+
+
+def column_labels(X: pd.DataFrame) -> list[Any]:
+    labels: Any = X.columns.array
+    return labels.__arrow_array__().to_pylist() if is_text(labels) else X.columns.tolist()
 
 
 def column_cells(X: pd.DataFrame) -> list[Cells]:
@@ -70,9 +77,21 @@ def read_labels(cells: Cells) -> Labels:
 
 def read_text(columns: Sequence[Cells]) -> Labels:
     """Text columns laid end to end. One call for several spares a small table most of the overhead."""
-    chunks = [chunk for cells in columns for chunk in cells.__arrow_array__().chunks]
-    if not chunks:
-        return Labels(np.empty(0, np.int32), [])
-    encoded = (chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)).dictionary_encode()
-    codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
-    return Labels(codes.to_numpy(), encoded.dictionary.to_pylist())
+    chunks: list[pa.Array] = []
+    for cells in columns:
+        column = cells.__arrow_array__()
+        chunks += [column.chunk(0)] if column.num_chunks == 1 else column.chunks
+    joined = pa.concat_arrays([*chunks, _PADDING])
+    valid, offsets, data = joined.buffers()
+    texts = Texts(
+        np.frombuffer(valid or bytearray(), np.uint8),
+        np.frombuffer(offsets, np.int64),
+        np.frombuffer(data, np.uint8),
+    )
+    codes, found = np.empty(len(joined) - 1, np.int32), np.empty((FEW_VALUES, 3), np.int64)
+    n = number_texts(texts, np.zeros(SLOTS, np.uint32), found, codes)
+    if n < 0:
+        many = joined[:-1].dictionary_encode()
+        return Labels(many.indices.fill_null(-1).to_numpy().copy(), many.dictionary.to_pylist())
+    view = texts.data.data
+    return Labels(codes, [str(view[start:end], "utf-8") for start, end, _ in found[:n].tolist()])

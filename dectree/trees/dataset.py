@@ -3,20 +3,31 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from dectree.errors import InputError
-from dectree.trees.cells import column_cells, column_names
+from dectree.trees.cells import Cells, column_cells, column_names
 from dectree.trees.encode import encode_table
 from dectree.trees.kernels.state import Coded
 from dectree.trees.threads import thread_count
 from dectree.trees.tree import Attribute
+from dectree.trees.workspace import even_weights, scratch
 
 MAX_CLASSES = 1000
 """Every node holds a count for each class, so an id given as the outcome would fill the memory."""
+
+
+class Outline(NamedTuple):
+    """What every fit asks about the columns. It is kept because a small fit would spend a tenth on asking."""
+
+    most_branches: int
+    fewest_categories: int
+    """Zero if a column holds numbers."""
+    has_gaps: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +36,7 @@ class Dataset:
     classes: tuple[str, ...]
     weights: NDArray[np.float64]
     coded: Coded
+    outline: Outline
     folds: tuple[tuple[NDArray[np.bool_], NDArray[np.bool_]], ...] | None = None
     """Masks of the training and test rows that choose alpha, in place of folds drawn at random."""
 
@@ -50,10 +62,10 @@ class Dataset:
 
     def take(self, rows: NDArray[np.integer]) -> "Dataset":
         """These rows, with the codes and levels that they have here."""
-        coded = self.coded._replace(
-            codes=self.coded.codes.take(rows, axis=1), labels=self.coded.labels.take(rows)
-        )
-        return Dataset(self.attributes, self.classes, self.weights.take(rows), coded)
+        codes = scratch(len(self.attributes) * len(rows)).reshape(len(self.attributes), len(rows))
+        self.coded.codes.take(rows, axis=1, out=codes, mode="clip")  # "raise" would copy through a buffer
+        coded = self.coded._replace(codes=codes, labels=self.coded.labels.take(rows))
+        return Dataset(self.attributes, self.classes, self.weights[rows], coded, self.outline)
 
     @cached_property
     def matrix(self) -> NDArray[np.float64]:
@@ -84,18 +96,29 @@ def make_dataset(
 
     An ordered categorical keeps its order and other categories are sorted. Unused ones are left out.
     """
-    names, n_rows = column_names(X), len(X)
+    return code_columns(column_names(X), column_cells(X), len(X), y, classes, weights, threads)
+
+
+def code_columns(
+    names: list[str],
+    columns: list[Cells],
+    n_rows: int,
+    y: ArrayLike,
+    classes: tuple[str, ...],
+    weights: ArrayLike | None,
+    threads: int | None,
+) -> Dataset:
     _check_table(names, n_rows)
     labels, row_weights = _checked_labels(y, n_rows, len(classes)), checked_weights(weights, n_rows)
-    attributes, coded = encode_table(
-        names, column_cells(X), labels, thread_count(threads, n_rows * len(names) // 2)
-    )
-    return Dataset(attributes, tuple(classes), row_weights, coded)
+    attributes, coded = encode_table(names, columns, labels, thread_count(threads, n_rows * len(names) // 2))
+    sizes = [len(attribute.categories or ()) for attribute in attributes]
+    outline = Outline(max(2, *sizes), min(sizes), bool(np.count_nonzero(coded.columns["has_gaps"])))
+    return Dataset(attributes, tuple(classes), row_weights, coded, outline)
 
 
 def checked_weights(weights: ArrayLike | None, n_rows: int) -> NDArray[np.float64]:
     if weights is None:
-        return np.ones(n_rows)
+        return even_weights(1.0, n_rows)
     checked = np.array(weights, dtype=np.float64)
     if checked.shape != (n_rows,) or not np.isfinite(checked).all() or (checked < 0).any():
         raise InputError("There must be one weight for each row, and each must be a number of zero or more.")
@@ -121,6 +144,6 @@ def _checked_labels(y: ArrayLike, n_rows: int, n_classes: int) -> NDArray[np.uin
     labels = np.asarray(y)
     if labels.shape != (n_rows,):
         raise InputError("There must be one outcome for each row.")
-    if labels.dtype.kind not in "iub" or labels.min() < 0 or labels.max() >= n_classes:
+    if labels.dtype.kind not in "iub" or np.count_nonzero((labels < 0) | (labels >= n_classes)):
         raise InputError("Each row's outcome must be one of the classes.")
     return labels.astype(np.uint32)

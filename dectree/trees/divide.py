@@ -12,19 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dectree.trees.build import copy_nodes, cut, graft, tidy
+from dectree.trees.build import copy_nodes, graft, tidy
 from dectree.trees.dataset import Dataset
 from dectree.trees.grow import UNLIMITED, grow_here
 from dectree.trees.kernels.state import Nodes, Rules
 from dectree.trees.params import TreeParams
-from dectree.trees.prune_error import TrainingErrors, count_errors, prune_by_error
+from dectree.trees.prune_error import collapse, prune_by_error
 from dectree.trees.threads import Job, run_jobs
 from dectree.trees.workspace import Sample
 
 _CACHED_ROWS = 16_000
 """About how many rows' codes stay in the cache."""
 _PARTS_A_THREAD = 2
-_SPARSE = 4
+_SPARSE = 8
 """A part that has less than one in this many of its table's rows gets a table of its own."""
 
 
@@ -55,24 +55,29 @@ def grow_nodes(
     large = _CACHED_ROWS
     if threads > 1:
         large = min(large, len(sample.rows) // (_PARTS_A_THREAD * threads))
+    if max(len(sample.rows), data.n_rows // _SPARSE) <= large:
+        return _join(data, sample, grow_here(data, rules, sample).nodes, {}, pruning).nodes
     trees: list[Nodes] = []
 
     def grow_part(part: _Part) -> list[Job]:
         _compact(part)
         hand_over = max(large // 4, 1) if len(part.sample.rows) > large else UNLIMITED
         stem, _, handed = grow_here(part.data, rules, part.sample, part.depth, hand_over=hand_over)
-        part.stem = copy_nodes(stem) if handed or part.parent else stem  # lets the larger buffers go
+        part.stem = copy_nodes(stem)  # lets the larger buffers go
         part.n_handed = len(handed)
         handed.sort(key=lambda branch: len(branch.sample.rows))  # the last is taken first
         branches = [_Part(part.data, rows, part.depth + 1, part, node) for node, rows in handed]
         return [partial(grow_part, branch) for branch in branches] or finish_part(part)
 
     def finish_part(part: _Part) -> list[Job]:
-        subtree = _join(part, pruning)
+        subtree = _join(part.data, part.sample, part.stem, part.returned, pruning)
         if part.parent is None:
             trees.append(subtree.nodes)
             return []
-        part.parent.returned[part.joint] = subtree
+        # Most nodes are cut off by now, and every ancestor would copy them.
+        part.parent.returned[part.joint] = (
+            subtree._replace(nodes=tidy(subtree.nodes).nodes) if pruning else subtree
+        )
         return [partial(finish_part, part.parent)] if part.parent.n_returned() == part.parent.n_handed else []
 
     run_jobs(partial(grow_part, _Part(data, sample)), threads)
@@ -86,18 +91,13 @@ def _compact(part: _Part) -> None:
         part.sample = Sample(np.arange(len(rows), dtype=np.uint32), part.sample.weights)
 
 
-def _join(part: _Part, pruning: TreeParams | None) -> _Subtree:
+def _join(
+    data: Dataset, sample: Sample, stem: Nodes, returned: dict[int, _Subtree], pruning: TreeParams | None
+) -> _Subtree:
     """Graft on the returned branches, which are pruned already, and prune the rest."""
-    stem, joints = part.stem, sorted(part.returned)
-    branches = [part.returned[joint] for joint in joints]
-    errors = TrainingErrors(np.zeros(1), np.zeros(1))
+    nodes, errors, joints = stem, 0.0, sorted(returned)
     if pruning:
-        errors = count_errors(stem)
-        errors.as_subtree[0] += sum(branch.errors for branch in branches)
-        stem = cut(stem, errors.collapses)
-    nodes = graft([stem, *(b.nodes for b in branches)], [(0, joint) for joint in joints]) if joints else stem
-    if pruning:
-        nodes = prune_by_error(part.data, pruning, nodes, part.sample).nodes
-        if part.parent:  # most nodes are cut off by now, and every ancestor would copy them
-            nodes = tidy(nodes).nodes
-    return _Subtree(nodes, errors.as_subtree[0])
+        errors = collapse(stem, sum([returned[joint].errors for joint in joints], 0.0))
+    if joints:
+        nodes = graft([stem, *(returned[joint].nodes for joint in joints)], [(0, joint) for joint in joints])
+    return _Subtree(prune_by_error(data, pruning, nodes, sample).nodes if pruning else nodes, errors)

@@ -1,7 +1,7 @@
 """Code a table's columns as ranks."""
 
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,20 +9,13 @@ from numpy.typing import NDArray
 
 from dectree.errors import InputError
 from dectree.trees.cells import Cells, Labels, holds_numbers, is_text, read_labels, read_numbers, read_text
-from dectree.trees.kernels.encode import SLOT_BITS, number_values, rank_categories, rank_values, recode
+from dectree.trees.kernels.encode import make_keys, rank_categories, rank_numbers, recode
+from dectree.trees.kernels.hashing import FEW_VALUES, SLOTS, number_values
 from dectree.trees.kernels.state import COLUMN, Coded
 from dectree.trees.threads import spread
 from dectree.trees.tree import Attribute
 
-_FEW_VALUES = 1 << (SLOT_BITS - 2)
-_FEW_ROWS = 400
-"""Up to here, sorting a column is as quick as hashing it."""
 _CELLS_A_BATCH = 50_000
-
-
-class _Starts(NamedTuple):
-    short: int
-    long: int
 
 
 def encode_table(
@@ -35,53 +28,60 @@ def encode_table(
     for i, cells in enumerate(columns):
         (text if is_text(cells) else numbers if holds_numbers(names[i], cells) else others).append(i)
     # Each number has a short place for its values and a long one. Memory that is not written costs nothing.
-    few = min(n_rows, _FEW_VALUES)
-    starts = {i: _Starts(nth * few, len(numbers) * few + nth * n_rows) for nth, i in enumerate(numbers)}
+    place, few = {i: nth for nth, i in enumerate(numbers)}, FEW_VALUES if n_rows > FEW_VALUES else 0
     codes, values = np.empty((len(names), n_rows), np.uint32), np.empty(len(numbers) * (few + n_rows))
     coded = Coded(codes, labels, np.zeros(len(names), COLUMN), values, np.empty(len(values), np.uint8))
     attributes: list[Any] = [None] * len(names)
 
     def encode(batch: list[int]) -> None:
-        first, cells = batch[0], columns[batch[0]]
-        if first in starts:
-            _encode_numbers(names[first], cells, coded, first, starts[first])
-            attributes[first] = Attribute(names[first])
+        first = batch[0]
+        if first in place:
+            read = [read_numbers(columns[i], names[i]) for i in batch]
+            block = np.ascontiguousarray(read if len(read) > 1 else read[0][None], dtype=np.float64)
+            starts = place[first] * few, len(numbers) * few + place[first] * n_rows
+            if (infinite := _encode_numbers(block, coded, batch, *starts)) >= 0:
+                raise InputError(f'The column "{names[infinite]}" holds an infinite number.')
+            for i in batch:
+                attributes[i] = Attribute(names[i])
             return
+        cells = columns[first]
         found = read_text([columns[i] for i in batch]) if is_text(cells) else read_labels(cells)
         ordered = isinstance(cells, pd.Categorical) and bool(cells.ordered)
         for i, categories in zip(batch, _encode_categories(found, ordered, coded, batch), strict=True):
             attributes[i] = Attribute(names[i], categories, ordered)
 
     size = max(_CELLS_A_BATCH // n_rows, 1)
-    batches = [text[i : i + size] for i in range(0, len(text), size)] + [[i] for i in numbers + others]
+    batches = _batches(text, size) + _batches(numbers, 1 if few else size) + _batches(others, 1)
     list(spread(encode, batches, threads))
     return tuple(attributes), coded
 
 
-def _encode_numbers(name: str, cells: Cells, coded: Coded, i: int, starts: _Starts) -> None:
-    """A column with few distinct values is hashed, so that only those need sorting."""
-    numbers = _read_only(np.ascontiguousarray(read_numbers(cells, name), dtype=np.float64))
-    codes, distinct, n, short = coded.codes[i], np.empty(_FEW_VALUES), -1, len(numbers) <= _FEW_ROWS
-    if not short:
-        n = number_values(numbers, np.zeros(1 << SLOT_BITS, np.uint32), distinct, codes)
-    start = starts.long if n < 0 else starts.short
-    values, near = coded.values[start:], coded.near[start:]
-    if n < 0:
-        order = numbers.argsort() if short else _order(numbers)
-        levels, close, has_gaps = rank_values(numbers, order, values, near, codes)
-    else:
-        distinct, ranks = _read_only(distinct[:n]), np.empty(n, np.uint32)
-        levels, close, has_gaps = rank_values(distinct, distinct.argsort(), values, near, ranks)
-        recode(codes, ranks)
-    if levels and (values[0] == -np.inf or values[levels - 1] == np.inf):
-        raise InputError(f'The column "{name}" holds an infinite number.')
-    coded.columns[i] = levels, start, close, True, has_gaps
+def _batches(attributes: list[int], size: int) -> list[list[int]]:
+    return [attributes[i : i + size] for i in range(0, len(attributes), size)]
 
 
-def _order(numbers: NDArray[np.float64]) -> NDArray[np.int64]:
-    """Gaps last. numpy's vectorised sort falls back to a slow one when it meets NaN."""
-    gaps = np.isnan(numbers)
-    return (np.where(gaps, np.inf, numbers) if gaps.any() else numbers).argsort()
+def _encode_numbers(block: NDArray[np.float64], coded: Coded, batch: list[int], short: int, long: int) -> int:
+    """Return an attribute that holds an infinite number, or -1. Long columns come one at a time.
+
+    A long column with few distinct values is hashed, so that only those need sorting.
+    """
+    block, first = _read_only(block), batch[0]
+    if block.shape[1] > FEW_VALUES:
+        distinct = np.empty(FEW_VALUES)
+        if (n := number_values(block[0], np.zeros(SLOTS, np.uint32), distinct, coded.codes[first])) >= 0:
+            ranks = np.empty((1, n), np.uint32)
+            alone = coded._replace(codes=ranks, columns=coded.columns[first:])
+            infinite = _rank(_read_only(distinct[None, :n]), alone, [0], short)
+            recode(coded.codes[first], ranks[0])
+            return first if infinite == 0 else -1
+    return _rank(block, coded, batch, long)
+
+
+def _rank(block: NDArray[np.float64], coded: Coded, batch: list[int], start: int) -> int:
+    keys = coded.values[start : start + block.size].view(np.int64).reshape(block.shape)
+    make_keys(block, keys)
+    keys.sort()
+    return int(rank_numbers(block, np.array(batch), coded, start))
 
 
 def _encode_categories(found: Labels, ordered: bool, coded: Coded, batch: list[int]) -> list[tuple[str, ...]]:
@@ -91,13 +91,13 @@ def _encode_categories(found: Labels, ordered: bool, coded: Coded, batch: list[i
     ranks = np.array([len(names), *map(rank.get, found.names)], np.uint32)
     present, ends = np.empty(len(found.codes), np.int64), np.empty(len(batch), np.int64)
     scratch = np.empty(len(names) + 1, np.uint32)
-    rank_categories(_read_only(found.codes), ranks, np.array(batch), coded, scratch, present, ends)
+    rank_categories(found.codes, ranks, np.array(batch), coded, scratch, present, ends)
     categories = tuple([names[i] for i in present[: ends[-1]].tolist()])
     return [categories[start:end] for start, end in pairwise([0, *ends.tolist()])]
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:
-    """pandas and Arrow give some arrays so. Making all of them so spares a second compilation."""
+    """pandas gives some arrays so. Making all of them so spares a second compilation."""
     view = array.view()
     view.setflags(write=False)
     return view

@@ -9,7 +9,7 @@ from dectree.trees.kernels import state
 from dectree.trees.kernels.grow import grow
 from dectree.trees.kernels.state import FRAME, NO_ROOM, TOLERANCE, Nodes, Records, Rows, Rules, Search
 from dectree.trees.params import TreeParams
-from dectree.trees.workspace import Sample, most_branches, new_nodes, new_rows, new_search, new_sorter
+from dectree.trees.workspace import Sample, even_weights, new_nodes, new_rows, new_search, new_sorter
 
 UNLIMITED = np.iinfo(np.int64).max
 TAYLOR_DIVISORS = {"branches": state.BRANCHES, "class-share": state.CLASS_SHARE, "class-mix": state.CLASS_MIX}
@@ -30,10 +30,9 @@ class Growth(NamedTuple):
 
 
 def make_rules(data: Dataset, params: TreeParams) -> Rules:
-    algorithm, columns = params.algorithm, data.coded.columns
+    algorithm = params.algorithm
     divisors = {"c45": state.BRANCHES, "taylor": TAYLOR_DIVISORS[params.taylor_split]}
     many_values = 0.3 * float(data.weights.sum()) - TOLERANCE
-    all_have_many = not (columns["numeric"] | (columns["levels"] < many_values)).any()
     return Rules(
         measure=state.ENTROPY if algorithm in ("c45", "id3") else state.GINI,
         divisor=divisors.get(algorithm, state.NO_DIVISOR),
@@ -42,8 +41,8 @@ def make_rules(data: Dataset, params: TreeParams) -> Rules:
         min_leaf=max(float(params.min_leaf), 2 * TOLERANCE),
         min_gain=float(params.min_gain),
         max_depth=UNLIMITED if params.max_depth is None else int(min(params.max_depth, UNLIMITED)),
-        many_values=np.inf if all_have_many else many_values,
-        n_drawn=len(columns),
+        many_values=np.inf if data.outline.fewest_categories >= many_values else many_values,
+        n_drawn=len(data.attributes),
         least_part=0.0,
     )
 
@@ -53,12 +52,12 @@ def grow_here(
 ) -> Growth:
     """Grow on this thread, except for the root's children with `hand_over` rows or more."""
     table, n_classes, n_rows = data.coded, len(data.classes), len(sample.rows)
-    n_branches = most_branches(table)
+    n_branches = data.outline.most_branches
     handed = np.empty(min(n_branches, n_rows // hand_over), FRAME)
     staying, room = min(n_rows, n_branches * hand_over), 1
     while True:
         capacity = room * (2 * staying + 4 * n_branches)
-        copies = room * 8 * min(n_rows, staying + n_rows // 16) if table.columns["has_gaps"].any() else 0
+        copies = room * 8 * min(n_rows, staying + n_rows // 16) if data.outline.has_gaps else 0
         nodes, rows = new_nodes(capacity, n_classes), new_rows(sample, copies, capacity, n_branches)
         sorter, search = new_sorter(rows, n_classes), new_search(table, rows, n_classes)
         n_nodes, n_handed = grow(
@@ -77,5 +76,5 @@ def _branch(rows: Rows, frame: Records) -> Branch:
     if len(rows.weight[gaps]) or weights.min() < weights.max():
         weights = np.concatenate([weights, rows.weight[gaps] * share])
     else:  # takes no memory while the branch waits
-        weights = np.broadcast_to(float(weights[0]), len(weights))
+        weights = even_weights(weights[0], len(weights))
     return Branch(int(frame["node"]), Sample(np.concatenate([rows.row[known], rows.row[gaps]]), weights))

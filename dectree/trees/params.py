@@ -10,6 +10,7 @@ Algorithm = Literal["c45", "id3", "taylor", "cart"]
 Pruning = Literal["auto", "none", "error", "cost", "holdout"]
 TaylorSplit = Literal["branches", "class-share", "class-mix"]
 
+_ALGORITHMS, _PRUNINGS, _TAYLOR_SPLITS = map(get_args, (Algorithm, Pruning, TaylorSplit))
 _USUAL_PRUNING: dict[Algorithm, Pruning] = {"c45": "error", "taylor": "error", "cart": "cost", "id3": "none"}
 
 
@@ -36,9 +37,9 @@ class TreeParams:
     """Draws the folds and the held-out rows. Nothing else about a tree is random."""
 
     def __post_init__(self) -> None:
-        _choice("algorithm", self.algorithm, Algorithm)
-        _choice("pruning", self.pruning, Pruning)
-        _choice("taylor_split", self.taylor_split, TaylorSplit)
+        _choice("algorithm", self.algorithm, _ALGORITHMS)
+        _choice("pruning", self.pruning, _PRUNINGS)
+        _choice("taylor_split", self.taylor_split, _TAYLOR_SPLITS)
         if self.max_depth is not None:
             _whole("max_depth", self.max_depth, 0)
         if self.alpha is not None:
@@ -94,7 +95,11 @@ class ForestParams:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, Real)
+    return isinstance(value, (float, int, Real))  # the first two are quicker to test
+
+
+def is_whole(value: object) -> bool:
+    return isinstance(value, (int, Integral))
 
 
 def _require(holds: bool, name: str, expected: str) -> None:
@@ -103,9 +108,9 @@ def _require(holds: bool, name: str, expected: str) -> None:
 
 
 def _whole(name: str, value: Any, least: int) -> None:
-    _require(isinstance(value, Integral) and int(value) >= least, name, f"a whole number of {least} or more")
+    _require(is_whole(value) and value >= least, name, f"a whole number of {least} or more")
 
 
-def _choice(name: str, value: str, choices: Any) -> None:
-    if value not in get_args(choices):
-        raise InputError(f"The setting {name} must be one of {', '.join(get_args(choices))}.")
+def _choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"The setting {name} must be one of {', '.join(choices)}.")

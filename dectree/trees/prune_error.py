@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 from dectree.trees.build import copy_nodes
 from dectree.trees.dataset import Dataset
 from dectree.trees.grow import UNLIMITED
-from dectree.trees.kernels.prune import COLLAPSE_SLACK, STEP, Estimate, prune, training_errors
+from dectree.trees.kernels.prune import STEP, Estimate, prune, training_errors
 from dectree.trees.kernels.state import NO_ROOM, Nodes, Records
 from dectree.trees.params import TreeParams
 from dectree.trees.workspace import Sample, new_rows
+
+_NORMAL = NormalDist()
 
 
 class TrainingErrors(NamedTuple):
@@ -20,10 +22,7 @@ class TrainingErrors(NamedTuple):
 
     as_leaf: NDArray[np.float64]
     as_subtree: NDArray[np.float64]
-
-    @property
-    def collapses(self) -> NDArray[np.bool_]:
-        return self.as_subtree >= self.as_leaf - COLLAPSE_SLACK
+    collapses: NDArray[np.bool_]
 
 
 class Pruned(NamedTuple):
@@ -33,29 +32,35 @@ class Pruned(NamedTuple):
 
 
 def count_errors(nodes: Nodes) -> TrainingErrors:
-    errors = TrainingErrors(*np.empty((2, len(nodes.records))))
-    training_errors(nodes, *errors)
-    return errors
+    errors = np.empty((3, len(nodes.records)))
+    training_errors(nodes, errors, 0.0, False)
+    return TrainingErrors(errors[0], errors[1], errors[2] > 0)
+
+
+def collapse(nodes: Nodes, errors_elsewhere: float) -> float:
+    """Cut, in place, the subtrees that lower no training error. Return the whole tree's errors before that."""
+    errors = np.empty((3, len(nodes.records)))
+    training_errors(nodes, errors, errors_elsewhere, True)
+    return errors.item(1, 0)
 
 
 def prune_by_error(
     data: Dataset, params: TreeParams, nodes: Nodes, sample: Sample, max_steps: int | None = None
 ) -> Pruned:
     """Prune a collapsed tree. With `max_steps`, stop after that many decisions and list them."""
-    tested = nodes.records["attribute"]
-    estimate = Estimate(
-        confidence=float(params.confidence),
-        z=NormalDist().inv_cdf(1 - params.confidence),
-        raising=bool(params.subtree_raising),
-        gapless=not data.coded.columns["has_gaps"][tested[tested >= 0]].any(),
-    )
+    tested, outline = nodes.records["attribute"], data.outline
+    gapless = not outline.has_gaps or not data.coded.columns["has_gaps"][tested[tested >= 0]].any()
+    z = _NORMAL.inv_cdf(1 - params.confidence)
+    estimate = Estimate(float(params.confidence), z, bool(params.subtree_raising), gapless)
     steps, scratch = np.empty(max_steps or 1, STEP), np.empty(len(data.classes))
     limit = UNLIMITED if max_steps is None else max_steps
     # Without gaps, the kernel copies the rows of one node's lighter branches at a time, and checks no room.
     n_copies = len(sample.rows) * (1 if estimate.gapless else 8)
-    n_branches = max(nodes.records["n_children"].max(), 2)
     while True:
-        pruned, rows = copy_nodes(nodes), new_rows(sample, n_copies, len(nodes.records), n_branches)
+        pruned, rows = (
+            copy_nodes(nodes),
+            new_rows(sample, n_copies, len(nodes.records), outline.most_branches),
+        )
         n_steps = prune(data.coded, estimate, pruned, rows, scratch, len(sample.rows), steps, limit)
         if n_steps != NO_ROOM:
             return Pruned(pruned, n_steps, steps[: max_steps or 0])

@@ -5,6 +5,7 @@ import pandas as pd
 
 from dectree.trees.dataset import make_dataset
 from dectree.trees.fit import fit_tree
+from dectree.trees.kernels.hashing import FEW_VALUES
 from dectree.trees.params import TreeParams
 from dectree.trees.risk.fit import fit_risk_tree
 from dectree.trees.risk.params import RiskParams
@@ -14,8 +15,8 @@ from dectree.trees.scores import attribute_scores
 
 def warm_up() -> None:
     """Compile every kernel, or load it from the disk cache, in the order that the dashboard needs them."""
-    y = np.arange(500) % 2
-    table = pd.DataFrame({"number": y, "category": y == 1})
+    y = np.arange(FEW_VALUES + 1) % 2
+    table = pd.DataFrame({"number": y, "category": np.where(y, "yes", "no")})
     data = make_dataset(table, y, ("even", "odd"))
     predict_proba(fit_risk_tree(data, RiskParams(max_leaves=2)), table)
     attribute_scores(data)

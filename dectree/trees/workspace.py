@@ -12,6 +12,10 @@ from dectree.trees.kernels.order import MAX_CELLS, MAX_DIGIT_BITS
 from dectree.trees.kernels.partition import CODES_AHEAD
 from dectree.trees.kernels.state import CANDIDATE, FRAME, NEVER, NODE, Coded, Nodes, Rows, Search, Sorter
 
+_LARGE = 1 << 20
+_RETURNED = 1 << 23
+"""glibc keeps freed blocks of up to 32 MiB for later (mallopt(3)), which would add to a fit's peak."""
+
 
 class Sample(NamedTuple):
     """Rows of a Dataset, each with a weight above zero."""
@@ -22,12 +26,15 @@ class Sample(NamedTuple):
 
 def sample_of(weights: NDArray[np.float64]) -> Sample:
     """The rows that have weight, from one weight for each row of the Dataset."""
-    rows = (weights > 0).nonzero()[0].astype(np.uint32)
-    return Sample(rows, weights if len(rows) == len(weights) else weights[rows])
+    if weights.strides == (0,):
+        return Sample(np.arange(len(weights), dtype=np.uint32), weights)
+    rows = weights.nonzero()[0].astype(np.uint32)
+    return Sample(rows, weights[rows])
 
 
-def most_branches(table: Coded) -> int:
-    return max([2, *table.columns["levels"][~table.columns["numeric"]].tolist()])
+def even_weights(weight: float, n_rows: int) -> NDArray[np.float64]:
+    """The same weight, above zero, for each row. It takes no memory, and cannot be written to."""
+    return np.ndarray(n_rows, np.float64, np.float64(weight).tobytes(), strides=(0,))
 
 
 def new_nodes(n_nodes: int, n_classes: int) -> Nodes:
@@ -37,11 +44,14 @@ def new_nodes(n_nodes: int, n_classes: int) -> Nodes:
 def new_rows(sample: Sample, n_copies: int, n_nodes: int, n_branches: int) -> Rows:
     """Buffers that start with the sample, and have room for this many copies of rows."""
     n = len(sample.rows)
+    size, spare = n + n_copies, n + 1
+    memory = scratch(3 * size + 5 * spare)
+    weights = memory[: 2 * size + 4 * spare].view(np.float64)
     rows = Rows(
-        np.empty(n + n_copies, np.uint32),
-        np.empty(n + n_copies),
-        np.empty(n + 1, np.uint32),
-        np.empty(n + 1),
+        memory[-size:],
+        weights[:size],
+        memory[-size - spare : -size],
+        weights[size:],
         np.empty(CODES_AHEAD, np.uint32),
         np.empty(n_branches + 1, np.int64),
         np.empty(n_branches + 1),
@@ -51,13 +61,20 @@ def new_rows(sample: Sample, n_copies: int, n_nodes: int, n_branches: int) -> Ro
     return rows
 
 
+def scratch(size: int) -> NDArray[np.uint32]:
+    """An empty buffer. A large one is asked for with so much room that the system gets it back when freed."""
+    if size < _LARGE:
+        return np.empty(size, np.uint32)
+    return np.empty(max(size, _RETURNED), np.uint32)[:size]
+
+
 def new_sorter(rows: Rows, n_classes: int) -> Sorter:
     """Rows are never sorted and split at the same time, so the two share their spare buffer."""
-    n = len(rows.spare_weight)
+    n, keys = len(rows.spare_row), rows.spare_weight.view(np.int64)
     cell_key, cell_label = _cell_tables(n_classes)
     return Sorter(
-        np.empty(n, np.int64),
-        rows.spare_weight.view(np.int64),
+        keys[n:],
+        keys[:n],
         np.empty(1 << MAX_DIGIT_BITS, np.uint32),
         cell_key,
         cell_label,

@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from dectree.errors import InputError
 from dectree.trees.dataset import make_dataset
@@ -17,6 +19,44 @@ def test_ranks_give_back_the_numbers(n_rows, digits):
     data = dataset_of({"x": x}, np.zeros(len(x)))
     np.testing.assert_array_equal(data.matrix[0], x)
     np.testing.assert_array_equal(data.levels(0), np.unique(x[~np.isnan(x)]))
+
+
+@pytest.mark.parametrize("n_rows", [40, 900, 6000])
+def test_numbers_that_differ_only_in_their_last_bits_keep_their_order(n_rows):
+    rng = np.random.default_rng(n_rows)
+    steps = rng.integers(0, 3 * n_rows, (3, n_rows))
+    X = {
+        "above": 1 + steps[0] * 2.0**-52,
+        "below": -1e9 - steps[1] * 2.0**-23,
+        "tiny": (steps[2] - n_rows) * 5e-324,
+    }
+    data = dataset_of(X, np.zeros(n_rows))
+    for codes, column in zip(data.codes, X.values(), strict=True):
+        np.testing.assert_array_equal(codes, np.unique(column, return_inverse=True)[1])
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.lists(
+        st.none() | st.text("a\0é中", max_size=9).map(lambda end: "a" * (len(end) % 3 * 8) + end), min_size=2
+    ),
+    st.integers(0, 1),
+)
+def test_text_is_coded_as_python_sorts_it(texts, skipped):
+    column = pd.Series(texts, dtype="str")[skipped:]
+    data = dataset_of(
+        pd.DataFrame({"forwards": column.array, "backwards": column.array[::-1]}), np.zeros(len(column))
+    )
+    names = sorted({text for text in texts[skipped:] if text is not None})
+    expected = [len(names) if text is None else names.index(text) for text in texts[skipped:]]
+    assert [attribute.categories for attribute in data.attributes] == [tuple(names)] * 2
+    assert data.codes.tolist() == [expected, expected[::-1]]
+
+
+def test_text_with_thousands_of_values():
+    texts = [None if i % 7 == 0 else f"student {i % 3000:04}" for i in range(5000)]
+    data = dataset_of({"id": texts}, np.zeros(len(texts)))
+    assert [(*data.attributes[0].categories, None)[code] for code in data.codes[0]] == texts
 
 
 def test_an_id_as_the_outcome_is_refused():
@@ -68,7 +108,8 @@ def test_each_kind_of_column():
         ({"a": []}, [], None, "no rows"),
         (pd.DataFrame(index=[0]), [0], None, "no column"),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), [0], None, 'named "a"'),
-        ({"a": [np.inf]}, [0], None, "infinite"),
+        ({"a": [1.0], "b": [np.inf]}, [0], None, '"b" holds an infinite'),
+        ({"a": 1.0, "b": [-np.inf, 1.0] * 600}, [0] * 1200, None, '"b" holds an infinite'),
         ({"a": pd.to_datetime(["2024-01-01"])}, [0], None, "neither"),
         ({"a": [1]}, [2], None, "one of the classes"),
         ({"a": [1]}, [-1], None, "one of the classes"),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dectree.trees.kernels.categories import score_categories
+from dectree.trees.kernels.categories import LANES, count_directly, score_categories
 from dectree.trees.kernels.criteria import (
     divisor_from,
     divisor_part,
@@ -16,13 +16,28 @@ from dectree.trees.kernels.criteria import (
 )
 from dectree.trees.kernels.cuts import KNOWN, PASSED, REST, Scan, Spacing, best_cut
 from dectree.trees.kernels.jit import step
-from dectree.trees.kernels.order import Items
-from dectree.trees.kernels.state import CLASS_MIX, CLASS_SHARE, TOLERANCE, Rules, Search, Verdict
+from dectree.trees.kernels.order import Items, order_rows
+from dectree.trees.kernels.state import (
+    CLASS_MIX,
+    CLASS_SHARE,
+    TOLERANCE,
+    Coded,
+    Rules,
+    Search,
+    Sorter,
+    Verdict,
+)
+
+_FEW_ROWS = 256
 
 
 class Whole(NamedTuple):
     """What is the same for every attribute at one node."""
 
+    row: NDArray[np.uint32]
+    weight: NDArray[np.float64]
+    even: bool
+    """As `evenly_weighted` finds."""
     counts: NDArray[np.float64]
     total: float
     mixed: float
@@ -33,31 +48,35 @@ class Whole(NamedTuple):
 
 @step
 def score_attribute(
-    candidate: Any,
-    search: Search,
-    rules: Rules,
-    column: Any,
-    spacing: Spacing,
-    items: Items,
-    whole: Whole,
+    table: Coded, rules: Rules, sorter: Sorter, search: Search, attribute: int, whole: Whole
 ) -> None:
-    """Fill in `candidate`. It is LOST, until a winner is chosen, if it may compete."""
+    """Fill in the attribute's candidate. It is LOST, until a winner is chosen, if it may compete."""
+    column, candidate, codes = table.columns[attribute], search.candidates[attribute], table.codes[attribute]
     candidate.verdict = Verdict.NO_SPLIT.value
     candidate.gain = candidate.penalty = candidate.score = candidate.divisor = 0.0
     candidate.n_cuts = 0
-    counts, total, n_items = whole.counts, whole.total, len(items.keys)
-    items = _without_gaps(items, column.levels, counts, search.by_class[KNOWN])
-    if len(items.keys) < 2 or items.keys[0] >> 32 == items.keys[-1] >> 32:
-        return
-    known, before = total, whole.mixed
-    if len(items.keys) < n_items:
-        known, before = weigh(rules.measure, search.by_class[KNOWN])
+    counts, total = whole.counts, whole.total
+    for k in range(len(counts)):
+        search.by_class[KNOWN, k] = counts[k]
+    if not column.numeric and column.levels + column.has_gaps <= LANES and len(whole.row) < _FEW_ROWS:
+        items = Items(sorter.keys[:0], search.labels, whole.weight)
+        any_gaps = count_directly(search, codes, column, whole.row, whole.weight)
+    else:
+        ordered = order_rows(
+            sorter, codes, column.levels, len(counts), whole.row, search.labels, whole.weight, whole.even
+        )
+        items = _without_gaps(ordered, column.levels, search.by_class[KNOWN])
+        any_gaps = len(items.keys) < len(ordered.keys)
+        if len(items.keys) < 2 or items.keys[0] >> 32 == items.keys[-1] >> 32:
+            return
+    known, before = weigh(rules.measure, search.by_class[KNOWN]) if any_gaps else (total, whole.mixed)
     least = least_side(rules.min_leaf, known, len(counts)) if column.numeric and rules.c45 else rules.min_leaf
     scan = Scan(rules.measure, least, known, before, total)
     if column.numeric:
+        spacing = Spacing(table.values[column.start :], table.near[column.start :], column.close * rules.c45)
         parts = _score_number(candidate, search, rules, items, spacing, scan)
     else:
-        parts = score_categories(candidate, search, rules, items, scan)
+        parts = score_categories(candidate, search, rules, items, column.levels, scan)
     if candidate.n_cuts == 0:
         return
     candidate.verdict = Verdict.LOST.value
@@ -70,10 +89,8 @@ def score_attribute(
 
 
 @step
-def _without_gaps(items: Items, gap: int, counts: NDArray[np.float64], known: NDArray[np.float64]) -> Items:
-    """Drop the gaps, and put the class counts of the other items in `known`."""
-    for k in range(len(counts)):
-        known[k] = counts[k]
+def _without_gaps(items: Items, gap: int, known: NDArray[np.float64]) -> Items:
+    """Drop the gaps, and take them off the `known` class counts."""
     n = len(items.keys)
     while n and items.keys[n - 1] >> 32 == gap:
         n -= 1

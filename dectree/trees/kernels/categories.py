@@ -6,6 +6,7 @@ Branches are taken a few at a time, side by side, so that the loops over them ar
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dectree.trees.kernels.criteria import divisor_part, gain, impurity, term
 from dectree.trees.kernels.cuts import KNOWN, Scan
@@ -19,13 +20,43 @@ _WEIGHT, _MIXED, _REST_MIXED, _PART, COUNTS = range(0, 5 * LANES, LANES)
 
 
 @step
-def score_categories(candidate: Any, search: Search, rules: Rules, items: Items, scan: Scan) -> float:
-    """Fill in the candidate's `n_cuts`, `gain` and `below`, and return the parts of its divisor."""
+def count_directly(
+    search: Search,
+    codes: NDArray[np.uint32],
+    column: Any,
+    row: NDArray[np.uint32],
+    weight: NDArray[np.float64],
+) -> bool:
+    """Count the classes of each branch of a category whose values and gap fit in the LANES.
+
+    On a few rows that is quicker than ordering them. Take the gaps off KNOWN, and say if there are any.
+    """
+    block, any_gaps = search.block, False
+    _clear_counts(search)
+    for i in range(len(row)):
+        block[np.uint64(COUNTS + search.labels[i] * LANES + codes[row[i]])] += weight[i]
+    for lane in range(LANES):
+        search.block_index[lane] = lane
+    for k in range(search.by_class.shape[1] * column.has_gaps):
+        cell = np.uint64(COUNTS + k * LANES + column.levels)
+        any_gaps |= block[cell] > 0
+        search.by_class[KNOWN, k] -= block[cell]
+        block[cell] = 0.0
+    return any_gaps
+
+
+@step
+def score_categories(candidate: Any, search: Search, rules: Rules, items: Items, n: int, scan: Scan) -> float:
+    """Fill in the candidate's `n_cuts`, `gain` and `below`, and return the parts of its divisor.
+
+    With no `items`, `n` branches have been counted directly.
+    """
     block, least = search.block, scan.least - TOLERANCE
     after = parts = 0.0
     start = large_branches = np.int64(0)
-    while start < len(items.keys):
-        start, n = _count_branches(search, items, start)
+    while True:
+        if len(items.keys):
+            start, n = _count_branches(search, items, start)
         _measure_branches(search, rules, scan.known, (n + LANES - 1) & -LANES)
         for lane in range(n):
             weight, mixed = block[_WEIGHT + lane], block[_MIXED + lane]
@@ -38,16 +69,24 @@ def score_categories(candidate: Any, search: Search, rules: Rules, items: Items,
                 found = gain(scan.before, mixed + block[_REST_MIXED + lane], scan.total)
                 if found - candidate.gain > TOLERANCE or candidate.n_cuts == 1:
                     candidate.gain, candidate.below = max(found, 0.0), search.block_index[lane]
+        if start == len(items.keys):
+            break
     if large_branches >= 2:
         candidate.n_cuts, candidate.gain = 1, max(gain(scan.before, after, scan.total), 0.0)
     return parts
 
 
 @step
+def _clear_counts(search: Search) -> None:
+    for k in range(search.by_class.shape[1]):
+        for lane in range(LANES):
+            search.block[np.uint64(COUNTS + k * LANES + lane)] = 0.0
+
+
+@step
 def _count_branches(search: Search, items: Items, start: int) -> tuple[int, int]:
     """Count the classes of up to LANES branches, and list their codes. Return the next item, and how many."""
-    for cell in range(LANES * search.by_class.shape[1]):
-        search.block[COUNTS + cell] = 0.0
+    _clear_counts(search)
     lane = previous = -1
     for i in range(start, len(items.keys)):
         code, position = items.keys[np.uint64(i)] >> 32, np.uint32(items.keys[np.uint64(i)])

@@ -1,70 +1,103 @@
-"""Turn columns into ranks."""
+"""Turn columns into ranks.
+
+Numbers are sorted as whole-number keys that hold a value's high bits and then its row. numpy sorts those in
+place, in the memory that the distinct values will take, and several times as fast as it finds an order.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dectree.trees.kernels.jit import kernel, step
+from dectree.trees.kernels.order import bit_length
 from dectree.trees.kernels.state import MANY_NEAR, MIN_STEP, Coded
 
-SLOT_BITS = 12
 _STRETCH = 1024
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
+_HIGHEST = np.iinfo(np.int64).max
 
 
 @kernel
-def number_values(
-    column: NDArray[np.float64],
-    slots: NDArray[np.uint32],
-    distinct: NDArray[np.float64],
-    codes: NDArray[np.uint32],
-) -> int:
-    """Code the values in order of first appearance, by hashing. Count them; -1 if `distinct` is too short.
-
-    `slots` starts as 2 ** SLOT_BITS zeros. Each kind of NaN and of zero is a value of its own.
-    """
-    n = 0
-    for i in range(len(column)):
-        bits = np.float64(column[i]).view(np.uint64)
-        slot = ((bits ^ (bits >> np.uint64(32))) * _MULTIPLIER) >> np.uint64(64 - SLOT_BITS)
-        while slots[slot] and np.float64(distinct[slots[slot] - np.uint32(1)]).view(np.uint64) != bits:
-            slot = (slot + np.uint64(1)) & np.uint64((1 << SLOT_BITS) - 1)
-        if not slots[slot]:
-            if n == len(distinct):
-                return -1
-            distinct[n] = column[i]
-            n += 1
-            slots[slot] = n
-        codes[i] = slots[slot] - 1
-    return n
+def make_keys(numbers: NDArray[np.float64], keys: NDArray[np.int64]) -> None:
+    """Both are (columns, rows)."""
+    row_mask = (1 << bit_length(numbers.shape[1])) - 1
+    for place in range(len(numbers)):
+        for i in range(numbers.shape[1]):
+            keys[place, i] = _in_order(numbers[place, i]) & ~row_mask | i
 
 
 @kernel
-def rank_values(
-    column: NDArray[np.float64],
-    order: NDArray[np.int64],
-    values: NDArray[np.float64],
-    near: NDArray[np.uint8],
-    codes: NDArray[np.uint32],
-) -> tuple[int, int, bool]:
-    """Given the order of a column, gaps last, list its distinct `values` and rank each row among them.
+def rank_numbers(
+    numbers: NDArray[np.float64],
+    attributes: NDArray[np.int64],
+    table: Coded,
+    start: int,
+) -> np.int64:
+    """Fill in these attributes' `columns` and `codes`. Return one that holds an infinite number, or -1.
 
-    Return the column's `levels`, `close` and `has_gaps`, as in COLUMN.
+    Their sorted keys lie from `start` on in `table.values`, and are overwritten by the distinct values.
     """
-    levels = 0
-    has_gaps = any_near = False
-    for i in range(len(order)):
-        values[i] = column[np.uint64(order[i])]  # a loop of its own lets these reads overlap
-    for i in range(len(order)):
-        value = values[i]
-        if np.isnan(value):
-            codes[np.uint64(order[i])], has_gaps = levels, True
+    n_rows = numbers.shape[1]
+    bits, infinite = bit_length(n_rows), np.int64(-1)
+    for place in range(len(numbers)):
+        column, codes = table.columns[attributes[place]], table.codes[attributes[place]]
+        column.start = start + place * n_rows
+        values = table.values[column.start : column.start + n_rows]
+        keys, levels, previous, any_near = values.view(np.int64), 0, np.nan, False
+        _break_ties(numbers[place], keys, bits)
+        for i in range(len(values)):
+            row = np.uint64(keys[i] & ((1 << bits) - 1))
+            value = numbers[place, row] + 0.0  # -0.0 becomes 0.0
+            if np.isnan(value):
+                codes[row], column.has_gaps = levels, True
+                continue
+            levels += value != previous
+            any_near |= (value != previous) & (previous + MIN_STEP >= value)
+            values[np.uint64(levels - 1)] = previous = value
+            codes[row] = levels - 1
+        column.levels, column.numeric = levels, True
+        column.close = _count_near(values[:levels], table.near[column.start :]) if any_near else 0
+        if levels and (np.isinf(values[0]) or np.isinf(previous)):
+            infinite = attributes[place]
+    return infinite
+
+
+@step
+def _in_order(value: float) -> int:
+    """A whole number that sorts as the value does, gaps last."""
+    bits = np.float64(value).view(np.int64)
+    return _HIGHEST if np.isnan(value) else bits ^ ((bits >> 63) & _HIGHEST)
+
+
+@step
+def _break_ties(numbers: NDArray[np.float64], keys: NDArray[np.int64], bits: int) -> None:
+    """Sort each run of keys with the same high bits by the low bits, which the rows displaced."""
+    row_mask, start = (1 << bits) - 1, 0
+    for end in range(1, len(keys) + 1):
+        if end < len(keys) and keys[np.uint64(end)] >> bits == keys[np.uint64(start)] >> bits:
             continue
-        if levels == 0 or value != values[levels - 1]:
-            values[levels] = value
-            any_near |= levels > 0 and values[levels - 1] + MIN_STEP >= value
-            levels += 1
-        codes[np.uint64(order[i])] = levels - 1
-    return levels, _count_near(values[:levels], near) if any_near else 0, has_gaps
+        if end - start > 1:
+            run, rising = keys[start:end], True
+            for i in range(len(run)):
+                row = run[i] & row_mask
+                run[i] = (_in_order(numbers[np.uint64(row)]) & row_mask) << bits | row
+            for i in range(len(run) - 1):
+                rising &= run[i] < run[np.uint64(i + 1)]
+            if not rising:
+                _shell_sort(run)
+        start = end
+
+
+@step
+def _shell_sort(keys: NDArray[np.int64]) -> None:
+    """numba's own sort allocates, and takes a second to compile."""
+    stride = len(keys)
+    while stride > 1:
+        stride = max(stride * 4 // 9, 1)
+        for i in range(stride, len(keys)):
+            key, place = keys[i], i
+            while place >= stride and keys[np.uint64(place - stride)] > key:
+                keys[np.uint64(place)] = keys[np.uint64(place - stride)]
+                place -= stride
+            keys[np.uint64(place)] = key
 
 
 @step

@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 
 from dectree.trees.kernels.candidates import Whole, score_attribute
 from dectree.trees.kernels.criteria import weigh
-from dectree.trees.kernels.cuts import Spacing
 from dectree.trees.kernels.jit import kernel, step
-from dectree.trees.kernels.order import evenly_weighted, order_rows
+from dectree.trees.kernels.order import evenly_weighted
 from dectree.trees.kernels.partition import push, push_children, take_gaps
 from dectree.trees.kernels.state import (
     AT_CUT,
@@ -152,8 +151,8 @@ def _score_attributes(
     mixed, units = weigh(rules.measure, counts)[1], 1.0
     if rules.c45 and rules.measure != ENTROPY:
         units = mixed / weigh(np.int64(ENTROPY), counts)[1]
-    whole = Whole(counts, total, mixed, units)
-    gains, even = False, evenly_weighted(weight, len(counts))
+    whole = Whole(row, weight, evenly_weighted(weight, len(counts)), counts, total, mixed, units)
+    gains = False
     for tried in range(n):
         if tried >= rules.n_drawn and gains:
             return tried, seed
@@ -162,15 +161,11 @@ def _score_attributes(
             drawn = tried + ((((seed >> 33) & 0x7FFFFFFF) * (n - tried)) >> 31)
             order[tried], order[drawn] = order[drawn], order[tried]
         attribute = order[tried]
-        column, candidate = table.columns[attribute], search.candidates[attribute]
+        candidate = search.candidates[attribute]
         if search.asked_at[attribute] != NEVER:  # the rows have one value of it
             candidate.verdict = Verdict.NO_SPLIT.value
             continue
-        items = order_rows(
-            sorter, table.codes[attribute], column.levels, len(counts), row, search.labels, weight, even
-        )
-        spacing = Spacing(table.values[column.start :], table.near[column.start :], column.close * rules.c45)
-        score_attribute(candidate, search, rules, column, spacing, items, whole)
+        score_attribute(table, rules, sorter, search, attribute, whole)
         gains |= candidate.score > TOLERANCE
     return n, seed
 

@@ -101,8 +101,8 @@ def _radix_sort(
     keys: NDArray[np.int64], spare: NDArray[np.int64], buckets: NDArray[np.uint32], highest: int
 ) -> int:
     """Sort by code, lowest digit first. Count the passes; an odd number leaves the result in `spare`."""
-    bits = _bit_length(highest)
-    widest = min(_bit_length(len(keys)) + 1, MAX_DIGIT_BITS)
+    bits = bit_length(highest)
+    widest = min(bit_length(len(keys)) + 1, MAX_DIGIT_BITS)
     passes = (bits + widest - 1) // widest
     for done in range(passes):
         width = (bits + passes - 1) // passes
@@ -125,7 +125,7 @@ def _radix_sort(
 
 
 @step
-def _bit_length(number: int) -> int:
+def bit_length(number: int) -> int:
     bits = 0
     while number >> bits:
         bits += 1

@@ -72,13 +72,20 @@ def estimated_errors(weight: float, errors: float, estimate: Estimate) -> float:
 
 
 @kernel
-def training_errors(nodes: Nodes, as_leaf: NDArray[np.float64], as_subtree: NDArray[np.float64]) -> None:
+def training_errors(nodes: Nodes, errors: NDArray[np.float64], elsewhere: float, collapse: bool) -> None:
+    """Fill in `errors`, (3, nodes): as a leaf, as a subtree, and 1 if the subtree is no better, or else 0.
+
+    The root's subtree has more errors `elsewhere`. With `collapse`, those that are no better become leaves.
+    """
     for i in range(len(nodes.records) - 1, -1, -1):
         node = nodes.records[i]
-        as_leaf[i] = leaf_errors(nodes.counts[i])[1]
-        as_subtree[i] = 0.0 if node.n_children else as_leaf[i]
+        as_leaf = leaf_errors(nodes.counts[i])[1]
+        as_subtree = (0.0 if node.n_children else as_leaf) + (0.0 if i else elsewhere)
         for child in range(node.first_child, node.first_child + node.n_children):
-            as_subtree[i] += as_subtree[child]
+            as_subtree += errors[1, child]
+        errors[0, i], errors[1, i], errors[2, i] = as_leaf, as_subtree, as_subtree >= as_leaf - COLLAPSE_SLACK
+        if collapse and errors[2, i]:
+            node.kind, node.attribute, node.n_children = LEAF, -1, 0
 
 
 @kernel
@@ -108,7 +115,7 @@ def prune(
                 node.errors = estimated_errors(weight, errors, estimate)
             height -= 1
             continue
-        if not frame.entered:
+        if not frame.entered and not _only_leaves_below(nodes, node, estimate):
             if not take_gaps(rows, frame, 0.0):
                 return NO_ROOM
             frame.entered = True
@@ -132,6 +139,18 @@ def prune(
             node.errors = decision.as_subtree
             height -= 1
     return n_steps
+
+
+@step
+def _only_leaves_below(nodes: Nodes, node: Any, estimate: Estimate) -> bool:
+    """If so, give the leaves their errors: the node can be judged without its rows."""
+    for child in range(node.first_child, node.first_child + node.n_children):
+        if nodes.records[child].kind != LEAF:
+            return False
+    for child in range(node.first_child, node.first_child + node.n_children):
+        weight, errors = leaf_errors(nodes.counts[child])
+        nodes.records[child].errors = estimated_errors(weight, errors, estimate)
+    return True
 
 
 @step

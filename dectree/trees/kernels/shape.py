@@ -4,8 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dectree.trees.kernels.jit import kernel, step
-from dectree.trees.kernels.state import TOLERANCE, Nodes, Records, record
+from dectree.trees.kernels.state import AT_CUT, LEAF, ONE_CATEGORY, TOLERANCE, Nodes, Records, record
+from dectree.trees.tree import Split
 
+FINISHED = record(  # the arrays of a Tree that have one entry a node
+    threshold=np.float64,
+    share=np.float64,
+    attribute=np.int32,
+    first_child=np.int32,
+    n_children=np.int32,
+    branch_start=np.int32,
+    gap_branch=np.int32,
+    split=np.int8,
+)
 LINK = record(  # a subtree that cost-complexity pruning cuts in one step, and its place in a heap of them
     alpha=np.float64, errors=np.float64, leaves=np.int64, left=np.int64, right=np.int64, heap=np.int64
 )
@@ -36,6 +47,30 @@ def breadth_first(nodes: Nodes, tidied: Nodes, order: NDArray[np.int64], proba: 
             n += 1
         done += 1
     return n
+
+
+@kernel
+def finish_nodes(records: Records, columns: Records, finished: Records) -> int:
+    """Write tidy nodes as a Tree has them. Return the most categories of an attribute that they test.
+
+    Splits share their entries of `Tree.branches`, as `build._category_branches` lays them out.
+    """
+    widest = 0
+    for i in range(len(records)):
+        if records[i].kind > AT_CUT:
+            widest = max(widest, columns[records[i].attribute].levels)
+    for i in range(len(records)):
+        node, out = records[i], finished[i]
+        inner = Split.THRESHOLD.value if node.kind == AT_CUT else Split.CATEGORIES.value
+        out.split = Split.LEAF.value if node.kind == LEAF else inner
+        out.attribute, out.first_child, out.n_children = node.attribute, node.first_child, node.n_children
+        out.threshold, out.share, out.gap_branch = (
+            node.threshold if node.kind == AT_CUT else 0.0,
+            node.share,
+            -1,
+        )
+        out.branch_start = 2 * widest - 1 - node.cut if node.kind == ONE_CATEGORY else 0
+    return widest
 
 
 @kernel
