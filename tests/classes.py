@@ -56,3 +56,11 @@ def sample_course(name):
 def listed(course):
     """The list by student id."""
     return course.listing.frame(course.flags).set_index("Student ID")
+
+
+def make_log(frame, start, weeks):
+    """Visits at a steady rate that follows each student's quiz mark."""
+    rng = np.random.default_rng(0)
+    who = frame["Student ID"].repeat(rng.poisson(frame["Quiz 1"] * weeks / 5))
+    when = pd.Timestamp(start) + pd.to_timedelta(rng.integers(0, 7 * weeks, len(who)), unit="D")
+    return pd.DataFrame({"Student ID": who.to_numpy(), "Time": when, "Event": "viewed"})

@@ -24,7 +24,6 @@ _NO_PIECE = Topic(
     "^(points|percent(age)?)$ points_(possible|earned) max(imum)? weight(ing)? conduct", "满分 权重 操行"
 )
 _AN_AVERAGE = Topic("average avg mean", "平均")
-_DAYS_AWAY = Topic("days?_(since|inactive) inactive_days?", "未登录天数")
 _LAST_SEEN = Topic(
     r"last_(course_)?(access\w*|activ\w*|log_?in|seen|visit\w*)", "最[后近].{0,2}(?:登录|访问|学习)"
 )
@@ -151,7 +150,7 @@ def _days_away(table: Table) -> dict[str, pd.Series]:
     away = {}
     for name, column in table.columns.items():
         values = table.frame[name]
-        if column.kind == "number" and name in _DAYS_AWAY:
+        if column.kind == "number" and name in say.DAYS_AWAY:
             away[name] = values
         elif column.kind == "date" and name in _LAST_SEEN:
             away[name] = (values.max() - values).dt.days.astype(float)

@@ -1,12 +1,13 @@
 """Each command turns its arguments into one call on the pipeline."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
-from dectree.cli.options import Choices, CurrentTerm, Files, Terms, repeatable, with_groups
+from dectree.cli.options import Choices, CompleteLogs, CurrentTerm, Files, Terms, repeatable, with_groups
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -114,6 +115,7 @@ def predict(
         Path | None, Option("--output", "-o", help="A .csv or .xlsx file; else stdout.")
     ] = None,
     current_term: CurrentTerm = None,
+    complete_logs: CompleteLogs = False,
     same_scale: Annotated[
         list[str] | None, repeatable("COLUMN", "Take this column's numbers as they are.")
     ] = None,
@@ -129,6 +131,8 @@ def predict(
 
     check_output(output, [model, *files])
     saved = open_model(model, top, threshold, {"same": same_scale, "standing": by_standing})
+    if complete_logs:
+        saved = replace(saved, settings=saved.settings.with_complete_logs(file.name for file in files))
     tables = [read_table(file) for file in files]
     with ways_on():
         listing = saved.list_students(tables, current_term)

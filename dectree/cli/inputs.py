@@ -11,6 +11,7 @@ from dectree.errors import InputError
 from dectree.pipeline.course import Course
 from dectree.pipeline.documents import settings_from_json
 from dectree.pipeline.settings import Settings, with_entry
+from dectree.pipeline.stages.cohorts import CoverageError
 from dectree.pipeline.stages.saved import SavedModel, model_from_json
 from dectree.prepare.matching import find_column
 from dectree.prepare.outcome import OutcomeRule
@@ -35,8 +36,16 @@ def ways_on() -> Iterator[None]:
         raise InputError(
             f"{error} Give predict --same-scale {column} if it is, or --by-standing {column} if it is not."
         ) from None
+    except CoverageError as error:
+        how = (
+            "To say so, give --complete-logs."
+            if error.files
+            else "The dashboard's Data page can choose them."
+        )
+        raise InputError(f"{error} {how}") from None
 
 
+@ways_on()
 def open_course(choices: Choices, terms: Terms = _NO_TERMS) -> Course:
     """Read and prepare the files, and say on stderr what was done."""
     settings = _settings(choices, terms)
@@ -79,6 +88,8 @@ def _read(files: list[Path], settings: Settings) -> tuple[Table, ...]:
 
 def _settings(choices: Choices, terms: Terms) -> Settings:
     settings = settings_from_json(choices.settings.read_bytes()) if choices.settings else Settings()
+    if choices.complete_logs:
+        settings = settings.with_complete_logs(file.name for file in [*choices.files, *(terms.current or ())])
     data = settings.data
     if choices.fail_below is not None and choices.at_risk:
         raise InputError("Give either --fail-below or --at-risk, not both.")

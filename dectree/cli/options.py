@@ -14,6 +14,10 @@ Files = Annotated[
 ]
 CurrentTerm = Annotated[str | None, Option(metavar="TERM", help="The term that is this term's class.")]
 
+CompleteLogs = Annotated[
+    bool, Option("--complete-logs", help="Whoever has no event in a log did nothing, however many they are.")
+]
+
 
 def repeatable(metavar: str, meaning: str) -> Any:
     return Option(metavar=metavar, help=f"{meaning} Repeatable.")
@@ -32,6 +36,7 @@ class Choices:
     ] = None
     ignore: Annotated[list[str] | None, repeatable("COLUMN", "Leave this column out.")] = None
     use: Annotated[list[str] | None, repeatable("COLUMN", "Let a sensitive or left-out column in.")] = None
+    complete_logs: CompleteLogs = False
     settings: Annotated[Path | None, Option(metavar="FILE", help="Settings saved from the dashboard.")] = None
 
 

@@ -13,13 +13,14 @@ from dectree.analysis.accuracy.verdict import Verdict, too_few
 from dectree.errors import InputError
 from dectree.pipeline.memo import Memo
 from dectree.pipeline.settings import ByName, Settings
-from dectree.pipeline.stages.cohorts import Cohorts, make_cohorts
+from dectree.pipeline.stages.cohorts import Cohorts, Cut, make_cohorts, weeks_covered
 from dectree.pipeline.stages.hand import held_first, hold_out_hand, training_without
 from dectree.pipeline.stages.heldout import HeldOut, event_of, hold_out, student_folds
 from dectree.pipeline.stages.listing import Listing, back_test, list_current
 from dectree.pipeline.stages.model import Model, Training, grow, grow_by_hand, rank, training_set
 from dectree.pipeline.stages.prepared import Prepared, prepare
 from dectree.pipeline.stages.saved import SavedModel
+from dectree.pipeline.stages.week import usual_cut
 from dectree.prepare.encoder import Encoding, learn_encodings
 from dectree.prepare.matching import numbered
 from dectree.prepare.scales import Scale
@@ -67,7 +68,11 @@ class Course:
     @property
     def current_files(self) -> Assembled | None:
         plan = self.settings.data.plan
-        plan = replace(self.past_files.plan, staff=plan.staff) if self.past else plan
+        plan = (
+            replace(self.past_files.plan, staff=plan.staff, complete_logs=plan.complete_logs)
+            if self.past
+            else plan
+        )
         return self._assemble(self.current, plan) if self.current else None
 
     @property
@@ -81,7 +86,15 @@ class Course:
             data.current_term,
             data.past_terms,
         )
-        return self.memo.get("cohorts", key, lambda: make_cohorts(self.past_files, self.current_files, data))
+
+        def cut_at(usual: Cut | None) -> Cohorts:
+            return self.memo.get(
+                "cohorts",
+                (key, usual),
+                lambda: make_cohorts(self.past_files, self.current_files, data, usual),
+            )
+
+        return cut_at(self.memo.get("usual cut", (key, data.outcome), lambda: usual_cut(cut_at(None), data)))
 
     @property
     def prepared(self) -> Prepared:
@@ -185,11 +198,13 @@ class Course:
 
     @property
     def saved_model(self) -> SavedModel:
-        prepared, plan = self.prepared, self.cohorts.assembled.plan
+        prepared, files = self.prepared, self.cohorts.assembled
+        # A cut that the user did not choose is not handed on, or later exports would be cut there too.
+        plan = replace(files.plan, as_of_week=self.settings.data.plan.as_of_week)
         settings = replace(self.settings, reading=()).with_data(plan=plan, outcome=prepared.rule)
-        return SavedModel(
-            self.model, prepared.attributes, self.verdict, settings, numbered(prepared.past.frame.columns)
-        )
+        order = numbered(prepared.past.frame.columns)
+        week = None if prepared.describes else weeks_covered(files, prepared.past)
+        return SavedModel(self.model, prepared.attributes, self.verdict, settings, order, week)
 
     @property
     def _held_first(self) -> Fold | None:

@@ -1,5 +1,6 @@
 """Every choice a user can make, as one immutable value. What is left at its default is proposed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, TypeVar
 
@@ -122,6 +123,10 @@ class Settings:
 
     def with_data(self, **changes: Any) -> Self:
         return replace(self, data=replace(self.data, **changes))
+
+    def with_complete_logs(self, files: Iterable[str]) -> Self:
+        plan = self.data.plan
+        return self.with_data(plan=replace(plan, complete_logs=tuple(sorted({*plan.complete_logs, *files}))))
 
     def with_model(self, **changes: Any) -> Self:
         return replace(self, model=replace(self.model, **changes))

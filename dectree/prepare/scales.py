@@ -98,7 +98,11 @@ def rescale(marks: Marks, others: Sequence[Marks] = ()) -> Rescaled:
             )
     standing = (values.rank() - 0.5) / len(numbers)
     matched = pd.Series(np.interp(standing, QUANTILES, feature.quantiles), values.index)
-    return Rescaled(matched, f"{ranges}, so students were compared by their standing within the class.")
+    # Nothing is nothing on any scale, however many students share it.
+    return Rescaled(
+        matched.mask(values == 0, 0),
+        f"{ranges}, so students were compared by their standing within the class.",
+    )
 
 
 def _is_mark(feature: Feature) -> bool:
@@ -127,7 +131,7 @@ def _shift(marks: Marks) -> Literal["none", "possible", "clear"]:
     """A possible shift could as well be a weaker or stronger class."""
     feature, numbers, past = marks.feature, marks.numbers, np.array(marks.feature.quantiles)
     mark = _is_mark(feature)
-    if (feature.nature == "fact" and not mark) or past[-2] <= 0:
+    if (feature.nature == "fact" and not mark) or feature.name in say.DAYS_AWAY or past[-2] <= 0:
         return "none"
     if len(numbers) < _FEWEST_FOR_STANDING:
         # A handful of students may all be weak or all be strong, so only a blatant change counts.

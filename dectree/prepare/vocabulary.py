@@ -78,6 +78,7 @@ SHORTFALL = Topic(
     r"sanctions? detentions? warnings? incidents? faltas?",
     "缺勤 缺课 旷课 迟到 早退 请假 违纪 扣分",
 )
+DAYS_AWAY = Topic("days?_(since|inactive) inactive_days?", "未登录天数")
 BACKGROUND = Topic(
     r"age year admission entry previous prev prior c?gpa credits? attempts? unemployment inflation gdp distance "
     r"travel\w* order registration date day rank position trend change",

@@ -102,7 +102,9 @@ class _Assembly:
             key=tuple(dict.fromkeys([*who, *within])) if who else (),
             term=calendar.column,
             left=left,
-            plan=replace(self.plan, as_of_week=week, staff=None, files=self._learned(derived)),
+            plan=replace(
+                self.plan, as_of_week=week, staff=None, complete_logs=(), files=self._learned(derived)
+            ),
             at=self.at,
             unmatched=tuple(self.linked.unmatched),
             files=tuple(self.linked.uses),
@@ -117,6 +119,8 @@ class _Assembly:
             next_conduct=next_conduct,
             staff=self.linked.staff,
             accounts=self.linked.accounts,
+            doubts=tuple(self.linked.doubts),
+            warnings=tuple(self.linked.warnings),
         )
 
     def _derive(self, derived: _Derived, log: Log, events: Events, cut: float | None) -> None:

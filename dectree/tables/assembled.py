@@ -25,6 +25,15 @@ class Unmatched:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """Why a log may not be this whole class's."""
+
+    text: str
+    files: tuple[str, ...] = ()
+    """What to put in `Plan.complete_logs` to settle it; empty when the log matches nobody."""
+
+
+@dataclass(frozen=True)
 class FileUse:
     """What a file, or a stack of like files, was taken for."""
 
@@ -85,3 +94,7 @@ class Assembled:
     """Who was left out of a log that came without a roster."""
     accounts: tuple[str, ...] = ()
     """Everyone in such a log, staff included."""
+    doubts: tuple[Doubt, ...] = ()
+    """Until they are settled, the cells that they concern are unknown."""
+    warnings: tuple[str, ...] = ()
+    """Sections that a log leaves out."""

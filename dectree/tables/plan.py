@@ -64,3 +64,5 @@ class Plan:
     """Put the following term's conduct score beside each term's events."""
     staff: tuple[str, ...] | None = None
     """Who to leave out when a log comes without a roster. A log that has none of them proposes its own."""
+    complete_logs: tuple[str, ...] = ()
+    """Files of which the user has said that whoever is not in them did nothing."""

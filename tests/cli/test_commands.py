@@ -9,7 +9,7 @@ import pytest
 from dectree.pipeline.documents import settings_to_json
 from dectree.pipeline.settings import Settings
 from dectree.prepare.bins import BinRule
-from tests.classes import FINAL, course_of, listed, make_class
+from tests.classes import FINAL, course_of, listed, make_class, make_log
 
 OUTCOME = ("--outcome", "final GRADE", "--fail-below", "60")
 
@@ -131,3 +131,12 @@ def test_a_scale_in_doubt_stops_the_list_and_names_both_answers(run):
     assert '--same-scale "Quiz 1" if it is, or --by-standing "Quiz 1"' in run(*predict, refused=True)
     same, standing = (frame_of(run(*predict, way, "quiz 1")) for way in ("--same-scale", "--by-standing"))
     assert same["flagged"].sum() > 2 * standing["flagged"].sum() > 20
+
+
+def test_a_log_of_half_the_class_stops_until_it_is_said_to_be_complete(run):
+    make_log(make_class(), "2025-09-01", 12).to_csv("old.csv", index=False)
+    make_log(make_class(60, seed=1).head(30), "2026-02-02", 5).to_csv("log.csv", index=False)
+    train = ("train", "past.csv", "old.csv", *OUTCOME, "--current", "current.csv", "--current", "log.csv")
+    for arguments in ((*train, "-o", "model.json"), ("predict", "model.json", "current.csv", "log.csv")):
+        assert "give --complete-logs" in run(*arguments, refused=True)
+        assert run(*arguments, "--complete-logs")

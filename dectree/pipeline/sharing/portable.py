@@ -33,7 +33,7 @@ def whole_class(course: Course) -> Frozen:
     """Every current student with every column, and the model. No past student is in it."""
     if isinstance(course, ReceivedCourse) and not course.current:
         return replace(course.frozen, saved=course.saved_model)
-    saved = _portable_model(course) if has_model(course) else None
+    saved = course.saved_model if has_model(course) else None
     if has_list(course):
         listing = course.listing
         table, people, students, notes = listing.table, listing.people, listing.students, listing.notes
@@ -51,13 +51,6 @@ def whole_class(course: Course) -> Frozen:
     )
     sensitive = _private_columns(course, table, people)
     return Frozen(people, saved, students, risk, rest, sensitive, notes)
-
-
-def _portable_model(course: Course) -> SavedModel:
-    """A cut that only followed the current log is not handed on, or later exports would be cut there too."""
-    saved = course.saved_model
-    plan = replace(saved.settings.data.plan, as_of_week=course.settings.data.plan.as_of_week)
-    return replace(saved, settings=saved.settings.with_data(plan=plan))
 
 
 def _private_columns(course: Course, table: Table, people: People) -> frozenset[str]:

@@ -11,12 +11,24 @@ from dectree.errors import InputError
 from dectree.pipeline.settings import DataSettings
 from dectree.prepare import vocabulary as say
 from dectree.prepare.matching import find_column, titled
-from dectree.tables.assembled import Assembled
+from dectree.tables.assembled import Assembled, Doubt
 from dectree.tables.table import Table
 from dectree.tables.titles import fold
 from dectree.wording import as_labels, counted, listed
 
 _SHORTER, _WELL_SHORT = 0.95, 0.85
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A week that the user did not choose, and why it was taken."""
+
+    week: float
+    note: str
+
+
+def cut_at_current(week: float) -> Cut:
+    return Cut(week, f"The current log covers {week:.3g} weeks, so the past one is cut at the same point.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +52,31 @@ class Cohorts:
         return find_column(column, self.past.frame.columns, self.assembled.table.frame.columns)
 
 
-def make_cohorts(past: Assembled, current: Assembled | None, settings: DataSettings) -> Cohorts:
-    """Both arguments cover the whole of their logs."""
+class CoverageError(InputError):
+    """The user has to say whether the logs in `files` are the whole class's, or take them away."""
+
+    def __init__(self, doubt: Doubt) -> None:
+        super().__init__(doubt.text)
+        self.files = doubt.files
+
+
+def require_coverage(files: Assembled | None) -> None:
+    if files and files.doubts:
+        raise CoverageError(files.doubts[0])
+
+
+def make_cohorts(
+    past: Assembled, current: Assembled | None, settings: DataSettings, usual: Cut | None = None
+) -> Cohorts:
+    """Both arguments cover the whole of their logs. The `usual` cut is for when nothing else gives one."""
+    require_coverage(past)
+    require_coverage(current)
     week, notes = settings.plan.as_of_week, []
     so_far = _weeks_so_far(past, current, settings.current_term)
     if so_far is not None and (week is None or (current and falls_short(so_far, week))):
-        week = so_far
-        notes.append(f"The current log covers {week:.3g} weeks, so the past one is cut at the same point.")
+        usual = cut_at_current(so_far)
+    if usual:
+        week, notes = usual.week, [usual.note]
     if week is not None:
         past, current = past.at(week), current and current.at(week)
     warnings = (*join_warnings(past), *(join_warnings(current) if current else ()))
@@ -109,6 +139,7 @@ def _in_terms(table: Table, column: str | None, wanted: Sequence[str]) -> NDArra
 def join_warnings(files: Assembled) -> list[str]:
     unused = [name for use in files.files if use.choices.role == "unused" for name in use.names]
     warnings = [f"Not used, as it is not linked to the students: {listed(unused)}."] if unused else []
+    warnings += files.warnings
     for report in files.unmatched:
         lacking, strangers = len(report.only_in_roster), len(report.only_in_file)
         if min(lacking, strangers) > len(files.table.frame) / 2:
@@ -133,5 +164,20 @@ def _weeks_so_far(past: Assembled, current: Assembled | None, term: str | None) 
     weeks = current.weeks if current else past.weeks
     now = [span for name, span in weeks.items() if fold(name) == fold(term)] if term else []
     if current and not now:
-        now = list(weeks.values())
-    return max(now) if now and past.weeks and max(now) < _SHORTER * max(past.weeks.values()) else None
+        # An export that goes on from last term holds that term's log too.
+        now = [span for name, span in weeks.items() if name not in past.weeks] or list(weeks.values())
+    return short_of(now, past)
+
+
+def short_of(weeks: Sequence[float], past: Assembled) -> float | None:
+    """The longest of these spans, if it is short of the past logs."""
+    return max(weeks) if weeks and past.weeks and max(weeks) < _SHORTER * max(past.weeks.values()) else None
+
+
+def weeks_covered(files: Assembled, students: Table) -> float | None:
+    """How many weeks of the logs went into these students' counts."""
+    weeks = files.weeks
+    if files.term and files.term in students.columns:
+        weeks = {term: weeks[term] for term in terms(students, files.term) if term in weeks} or weeks
+    cut = files.plan.as_of_week
+    return min(max(weeks.values()), np.inf if cut is None else cut) if weeks else None

@@ -11,7 +11,7 @@ from dectree.pipeline.stages.model import Model
 from dectree.prepare import cleaning
 from dectree.prepare import vocabulary as say
 from dectree.prepare.cleaning import Change
-from dectree.prepare.due import has_done_nothing, not_due
+from dectree.prepare.due import not_due
 from dectree.prepare.features import Feature, Inputs, inputs
 from dectree.prepare.matching import in_past_names
 from dectree.prepare.scales import Marks, Scale, rescale
@@ -28,15 +28,20 @@ class Aligned:
     notes: tuple[str, ...]
 
 
-def align(model: Model, table: Table, matches: Mapping[str, str], scales: Mapping[str, Scale]) -> Aligned:
-    """`matches` gives each past column's name in `table`. No student is dropped."""
+def align(
+    model: Model, table: Table, matches: Mapping[str, str], scales: Mapping[str, Scale], pace: float = 1
+) -> Aligned:
+    """`matches` gives each past column's name in `table`. No student is dropped.
+
+    `pace` is how many times as long as this class's logs the model's were.
+    """
     table = in_past_names(table, matches)
     present = [e.feature for e in model.encodings if all(name in table.columns for name in e.feature.sources)]
     students = inputs(table, present)
     values, notes, changes = students.values.copy(deep=False), [], []
-    # Doing nothing is the same on any scale, however many others did nothing too.
-    work = [feature.name for feature in present if feature.nature in ("work", "unclear")]
-    idle = has_done_nothing(values[work]) & (len(work) >= 2)
+    for name in (f.name for f in present if f.quantiles and pace != 1):
+        if table.columns[name].accrues and scales.get(name) != "same":
+            values[name] = (values[name] * pace).round(1)
     marks = {
         f.name: Marks(f, values[f.name], table.columns[f.name].maximum, scales.get(f.name, "auto"))
         for f in present
@@ -47,8 +52,7 @@ def align(model: Model, table: Table, matches: Mapping[str, str], scales: Mappin
             rescaled = rescale(marks[feature.name], list(marks.values()))
             broken = feature.limits.broken(rescaled.values)
             changes += cleaning.set_aside(feature.name, values[feature.name][broken], feature.limits)
-            kept = idle & (feature.name in work)
-            values[feature.name] = rescaled.values.mask(broken).mask(kept, values[feature.name])
+            values[feature.name] = rescaled.values.mask(broken)
             notes += [rescaled.note] if rescaled.note else []
     return Aligned(replace(students, values=values), tuple(changes), tuple(notes))
 

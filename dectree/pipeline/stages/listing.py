@@ -66,13 +66,18 @@ class Listing:
 
 
 def list_current(
-    model: Model, table: Table, matches: Mapping[str, str], roles: Mapping[str, Role], settings: ListSettings
+    model: Model,
+    table: Table,
+    matches: Mapping[str, str],
+    roles: Mapping[str, Role],
+    settings: ListSettings,
+    pace: float = 1,
 ) -> Listing:
     """`roles` are the user's choices, by the past class's column names."""
     roles = {matches.get(name, name): role for name, role in roles.items()}
     roles |= {matches[e.feature.name]: "attribute" for e in model.encodings if e.feature.name in matches}
     table, repeats = without_repeats(table, find_people(table, roles).kinds)
-    aligned = align(model, table, matches, dict(settings.scales))
+    aligned = align(model, table, matches, dict(settings.scales), pace)
     risks = student_risks(model, aligned.students).assign(model=0)
     changes = (*repeats, *aligned.changes)
     return Listing(

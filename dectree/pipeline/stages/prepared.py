@@ -17,9 +17,10 @@ from dectree.pipeline.stages.conduct import (
     still_to_come,
 )
 from dectree.pipeline.stages.decisions import Columns, Evidence, decide
+from dectree.pipeline.stages.finished import without_past_class
 from dectree.prepare import cleaning
 from dectree.prepare.cleaning import Change
-from dectree.prepare.features import NOT_HANDED_IN, Feature, Inputs, assignments, inputs
+from dectree.prepare.features import NOT_HANDED_IN, Feature, Inputs, assignments, describe, inputs
 from dectree.prepare.likely_outcome import propose_outcome
 from dectree.prepare.outcome import NO_RESULT, Outcome, OutcomeRule, read_outcome
 from dectree.prepare.people import People, find_people
@@ -115,7 +116,12 @@ def prepare(cohorts: Cohorts, settings: DataSettings) -> Prepared:
     changes += [change for change in impossible if change.row in learned_from]
     changes += [Change(row, "row removed", reason, rule.column) for row, reason in spoilt.items()]
 
-    stragglers = cohorts.current is None and _are_stragglers(table, waiting, cohorts.term)
+    mixed: list[str] = []
+    if cohorts.current is not None:
+        numbers = [name for name, column in past.columns.items() if column.kind == "number"]
+        marks = describe(past, dict.fromkeys(numbers, False), limits)
+        current, mixed = without_past_class(cohorts.current, rule.column, marks, len(past.frame))
+    stragglers = cohorts.current is None and are_stragglers(table, waiting, cohorts.term)
     evidence = Evidence(past, current, outcome, rule.column, identity, cohorts.term, limits, stragglers)
     columns = decide(evidence, settings, conduct_decisions(cohorts, rule.column))
     if settings.drop_gaps:
@@ -136,12 +142,12 @@ def prepare(cohorts: Cohorts, settings: DataSettings) -> Prepared:
         tuple(sorted(changes, key=lambda change: change.row)),
         int(waiting.sum()),
         stragglers,
-        (*cohorts.notes, *_notes(cohorts, rule, waiting, columns)),
+        (*cohorts.notes, *mixed, *_notes(cohorts, rule, waiting, columns)),
         describes(cohorts, rule.column),
     )
 
 
-def _are_stragglers(table: Table, waiting: NDArray[np.bool_], term: str | None) -> bool:
+def are_stragglers(table: Table, waiting: NDArray[np.bool_], term: str | None) -> bool:
     """Whether the rows with no result sit among the past class, rather than forming a class of their own."""
     if not waiting.any():
         return False

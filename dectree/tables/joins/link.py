@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from dectree.errors import InputError
 from dectree.progress import Progress
-from dectree.tables.assembled import FileUse, Unmatched
+from dectree.tables.assembled import Doubt, FileUse, Unmatched
 from dectree.tables.joins import keys, meaning
 from dectree.tables.joins.choices import choices_for, chosen_key, roster_rank
 from dectree.tables.joins.coded import coded
@@ -19,6 +19,11 @@ from dectree.tables.order import natural_order
 from dectree.tables.plan import FilePlan, Link, Plan, Role
 from dectree.tables.table import Table
 from dectree.wording import counted, first_few
+
+_NOBODY = (
+    "“{}” is a log with few or none of these students in it, so it may be from another class or name them in "
+    "another way; add this class's log, take this one away, or choose the columns that it is matched on."
+)
 
 
 @dataclass(eq=False)
@@ -50,6 +55,8 @@ class Linked:
     notes: list[str] = field(default_factory=list)
     staff: tuple[str, ...] = ()
     accounts: tuple[str, ...] = ()
+    doubts: list[Doubt] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def record(self, file: File, role: Role, other: Table | None, key: Key | None = None) -> None:
         """Note what the file was taken for."""
@@ -84,8 +91,9 @@ def link_files(tables: Sequence[Table], plan: Plan, progress: Progress) -> Linke
         _add_terms(linked, log)
     for done, log in enumerate(logs):
         progress(0.3 + 0.3 * done / len(logs), f"Finding the students in {log.table.name}")
-        if not _match_log(linked, log):
+        if not _match_log(linked, log, set(log.names) <= set(plan.complete_logs)):
             rest.append(log)
+            linked.doubts.append(Doubt(_NOBODY.format(log.table.name)))
     for file in rest:
         linked.notes.append(f"{file.table.name} was not used: none of its columns matches the students.")
     for file in rest + unused:
@@ -193,12 +201,19 @@ def _add_terms(linked: Linked, log: File) -> None:
             )
 
 
-def _match_log(linked: Linked, log: File) -> bool:
+def _match_log(linked: Linked, log: File, complete: bool) -> bool:
     key = _student_key(linked, log)
     if not key:
         return False
     layout = log_layout(log.table, log.asked)
-    matched = match_log(log.table, layout, linked.roster, key, log.asked.accept_near)
+    matched = match_log(log.table, layout, linked.roster, key, log.asked.accept_near, complete)
+    if matched.doubt:
+        linked.doubts.append(Doubt(matched.doubt, log.names))
+    if matched.unlogged:
+        linked.warnings.append(
+            f"“{log.table.name}” has no event for a whole section, so nothing in it is held against those "
+            f"{matched.unlogged:,} students; add their log to use it."
+        )
     asked = replace(
         log.asked, role="log", time=layout.time or "", item=layout.item or "", amounts=layout.amounts
     )

@@ -13,6 +13,7 @@ from dectree.tables.joins.coded import Coded, coded, first_rows, varies
 from dectree.tables.joins.keys import Key
 from dectree.tables.joins.match import match, namesakes, report
 from dectree.tables.logs.clock import Days, days_of, term_end
+from dectree.tables.logs.coverage import doubted, in_unlogged_section
 from dectree.tables.logs.layout import Layout
 from dectree.tables.table import UNKNOWN, Column, Table
 
@@ -37,6 +38,10 @@ class Matched:
     """Per student: the course and term, in which everyone has the same work."""
     days: Days | None
     unmatched: Unmatched
+    unlogged: int = 0
+    """How many students are in a section that has no event at all."""
+    doubt: str = ""
+    """Why the log may not be this whole class's."""
 
     def numbers(self, name: str) -> Floats:
         """Per event: a number column."""
@@ -48,8 +53,13 @@ class Matched:
         return Coded(values.codes[self.kept], values.labels)
 
 
-def match_log(log: Table, layout: Layout, roster: Table, key: Key, accept_near: bool) -> Matched:
-    """Give each event to its student. Events of anyone else, such as staff, are left out."""
+def match_log(
+    log: Table, layout: Layout, roster: Table, key: Key, accept_near: bool, complete: bool
+) -> Matched:
+    """Give each event to its student. Events of anyone else, such as staff, are left out.
+
+    The user has said of a `complete` log that whoever is not in it did nothing.
+    """
     found = match(log, roster, key, accept_near)
     ambiguous = namesakes(log, roster, key, found)
     if term := meaning.term_column(roster):
@@ -61,15 +71,24 @@ def match_log(log: Table, layout: Layout, roster: Table, key: Key, accept_near: 
     first_row = first_rows(found.other, found.count)
     scope = coded(roster, *meaning.context(roster)).codes[first_row] + 1
     silent = ambiguous.copy()
-    if layout.sort != "conduct":
-        # A course with no event at all was not exported; its students were not idle.
-        logged = np.bincount(student, minlength=found.count) > 0
-        silent |= np.bincount(scope, weights=logged)[scope] == 0
     if not accept_near and found.near:
         # Their events may be in the log under the other spelling, so zero would be a guess.
         spelling = coded(roster, *key[0].other)
         doubtful = np.isin(np.array(spelling.labels, dtype=object), [theirs for _, theirs in found.near])
         silent |= pick(doubtful, spelling.codes, False)[first_row]
+    unlogged, doubt = np.zeros(found.count, bool), ""
+    if layout.sort != "conduct":
+        # A course with no event at all was not exported; its students were not idle.
+        events = np.bincount(student, minlength=found.count)
+        silent |= np.bincount(scope, weights=events)[scope] == 0
+        if not complete:
+            rows = np.flatnonzero(~silent)
+            unlogged[rows] = in_unlogged_section(roster, first_row[rows], scope[rows], events[rows] > 0)
+            silent |= unlogged
+            rows = np.flatnonzero(~silent)
+            silent[rows], doubt = doubted(
+                roster, first_row[rows], scope[rows], events[rows], layout, unmatched
+            )
     days = days_of(log, layout.time) if layout.time else None
     return Matched(
         log,
@@ -82,6 +101,8 @@ def match_log(log: Table, layout: Layout, roster: Table, key: Key, accept_near: 
         scope=scope,
         days=days and Days(days.values[kept], days.dated),
         unmatched=unmatched,
+        unlogged=int(unlogged.sum()),
+        doubt=doubt,
     )
 
 

@@ -1,6 +1,7 @@
 """Which terms are learned from and listed, and as of which week."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -8,15 +9,39 @@ from dectree.pipeline.course import Course
 from dectree.pipeline.stages.cohorts import term_column, terms
 from dectree.prepare.matching import titled
 from dectree.prepare.people import find_people
+from dectree.render.escape import escape_markdown
 from dectree.tables.plan import Plan
 from dectree.ui.state import bound, set_data
 from dectree.ui.widgets import table
+from dectree.wording import listed
 
 _NONE = ""
 
 
+def coverage_controls(course: Course) -> None:
+    """The answer to a log that leaves many students out, and the way to take it back."""
+
+    def change(names: tuple[str, ...], complete: bool) -> None:
+        others = set(plan.complete_logs).difference(names)
+        set_data(plan=replace(plan, complete_logs=tuple(sorted(others.union(names if complete else ())))))
+
+    plan, present = course.settings.data.plan, {file.name for file in (*course.past, *course.current)}
+    sides = (course.past_files if course.past else None, course.current_files)
+    asked = [doubt.files for files in sides if files for doubt in files.doubts if doubt.files]
+    answered = [(name,) for name in plan.complete_logs if name in present]
+    for names in dict.fromkeys(asked + answered):
+        bound(
+            st.checkbox,
+            escape_markdown(f"Students with no event in {listed(names)} did nothing"),
+            names not in asked,
+            partial(change, names),
+            key=f"complete-{'+'.join(names)}",
+        )
+
+
 def term_controls(course: Course) -> None:
     """Shown when the files hold several terms or a dated log."""
+    coverage_controls(course)
     files, data = course.past_files, course.settings.data
     whole = course.memo.get("titled", files, lambda: titled(files.table))
     if data.term_column and data.term_column not in whole.columns:
@@ -71,7 +96,7 @@ def _as_of_controls(plan: Plan, has_current: bool) -> None:
                 min_value=0.0,
                 step=1.0,
                 format="%g",
-                placeholder="Latest" if has_current else "End of term",
+                placeholder="Latest" if has_current else "Proposed",
                 help="Only what was known by then is used, counted from each term's own start.",
                 key=f"as-of-{unit}",
             )

@@ -216,22 +216,6 @@ def test_a_saved_model_takes_new_sections_as_unknown_and_y_as_yes(past, current)
     assert set(listing.students.values["Tutored"]) == {"yes", "no"}
 
 
-def class_with_log(frame, start, weeks):
-    rng = np.random.default_rng(0)
-    who = frame["Student ID"].repeat(rng.poisson(frame["Video views"] * weeks / 20))
-    when = pd.Timestamp(start) + pd.to_timedelta(rng.integers(0, 7 * weeks, len(who)), unit="D")
-    log = pd.DataFrame({"Student ID": who.to_numpy(), "Time": when, "Event": "viewed"})
-    return as_table(frame.filter(["Student ID", "Final grade"])), as_table(log, "log.csv")
-
-
-def test_a_log_that_ends_before_the_cut_moves_it_or_is_named(past, current):
-    files = class_with_log(past, "2025-09-01", 12), class_with_log(current, "2026-02-02", 4)
-    settings = Settings().with_data(plan=Plan(as_of_week=6)).with_model(algorithm="c45")
-    assert Course(*files, settings).saved_model.settings.data.plan.as_of_week == 4
-    saved = Course(files[0], (), settings).saved_model
-    assert "for week 6, but this log covers 4 weeks" in " ".join(saved.list_students(files[1]).notes)
-
-
 @pytest.mark.parametrize(("done", "undone"), [("Completed", "Not completed"), ("已完成", "未完成"), (1, 0)])
 def test_a_tick_that_hardly_anyone_has_yet_is_not_due(past, current, done, undone):
     past["Maps"] = np.where(past["Quiz 1"] > 55, done, undone)
@@ -351,3 +335,23 @@ def test_one_oulad_presentation_lists_the_next(shared):
     assert len(listing.risks) == (~(registered["date_unregistration"] <= 60)).sum()
     failed = listing.table.frame["final_result"].isin(["Fail", "Withdrawn"])
     assert failed[course.flags].mean() > 1.5 * failed.mean()
+
+
+@pytest.mark.parametrize("layout", ["plain", "terms", "terms with running totals"])
+def test_last_terms_rows_in_the_current_file_are_not_listed(past, current, layout):
+    plain = course_of(past, current)
+    if layout != "plain":
+        past, current = past.assign(Term="2025 spring"), current.assign(Term="2025 autumn")
+    current["Final grade"] = current["Essay"] if "totals" in layout else np.nan
+    both = pd.concat([past, current]).sample(frac=1, random_state=0)
+    course = course_of(past, both)
+    for listing in (course.listing, plain.saved_model.list_students([as_table(both)])):
+        risks = listing.frame(np.zeros(80, bool)).set_index("Student ID")["risk"]
+        assert risks.to_dict() == listed(plain)["risk"].to_dict()
+    assert "finished term: 200 rows" in " ".join(course.prepared.notes)
+
+
+def test_running_totals_are_not_taken_for_last_terms_results(past):
+    current = make_class(230, seed=1)
+    current.loc[200:, [*WORK, "Final grade"]] = np.nan
+    assert len(course_of(past, current).listing.risks) == 230

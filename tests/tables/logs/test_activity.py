@@ -39,7 +39,9 @@ EVENTS = st.lists(
 @given(EVENTS, st.integers(4, 9))
 def test_attributes_agree_with_plain_counting(rows, week):
     rows = rows + [("s4x", day, "view", 1) for day in range(1, 71, 3)]
-    plan = Plan(as_of_week=week, files=(FilePlan("log", role="log", amounts=("Clicks",)),))
+    plan = Plan(
+        as_of_week=week, files=(FilePlan("log", role="log", amounts=("Clicks",)),), complete_logs=("log",)
+    )
     frame = assemble([ROSTER, log_of(rows)], plan).table.frame.set_index("Student ID")
     cut = 7 * week
     for student in IDS:

@@ -45,7 +45,7 @@ def test_one_term_is_learned_from_and_another_listed():
 def test_the_week_and_the_day_are_one_choice():
     space = past_only(*sample_files(SAMPLES["course"].past))
     app = page_of("data", space)
-    whole = space.course().prepared.inputs.values["Activity: events"].sum()
+    whole = space.course().past_files.table.frame["Activity: events"].sum()
     run(app.number_input(key="as-of-week").set_value(2))
     assert app.number_input(key="as-of-day").value == 14
     assert space.course().prepared.inputs.values["Activity: events"].sum() < whole / 3

@@ -1,0 +1,111 @@
+"""Logs that cover other students, or other weeks, than the tree learned from."""
+
+import pandas as pd
+import pytest
+
+from dectree.pipeline.course import Course
+from dectree.pipeline.settings import Settings
+from dectree.pipeline.stages.cohorts import CoverageError
+from dectree.pipeline.stages.saved import model_from_json, model_to_json
+from dectree.tables.plan import Plan
+from dectree.ui.classes.workspace import Workspace
+from tests.classes import FINAL, as_table, make_class, make_log
+from tests.pages import page_of, run, words
+from tests.workspaces import as_upload
+
+PAST, NOW = make_class(), make_class(80, seed=1, result=False)
+PAST_LOG, LOG = make_log(PAST, "2025-09-01", 12), make_log(NOW, "2026-02-02", 5)
+SETTINGS = Settings().with_data(outcome=FINAL).with_model(algorithm="c45")
+EVENTS, WHO = "Activity: events", ["Student ID", "Final grade"]
+
+
+def files(roster, log):
+    return as_table(roster), as_table(log, "log.csv")
+
+
+def events_of(students, log=LOG):
+    return log[log["Student ID"].isin(students["Student ID"])]
+
+
+PAST_FILES = files(PAST[WHO], PAST_LOG)
+NO_SECTIONS = NOW.drop(columns="Section")
+STRANGERS = make_log(make_class(80, seed=2), "2026-02-02", 5)
+
+
+@pytest.mark.parametrize("roster", [NO_SECTIONS, NOW[["Student ID"]]], ids=["marks", "ids"])
+@pytest.mark.parametrize(
+    ("log", "cause"),
+    [
+        (STRANGERS, "few or none of these students"),
+        (
+            pd.concat([STRANGERS, events_of(NOW.head(20))]),
+            "no event for 60 of the 80 students, and has 80 others",
+        ),
+        (events_of(NOW.head(40)), "no event for 40 of the 80 students, so it may be the log of only part"),
+    ],
+)
+def test_a_log_that_misses_much_of_the_class_stops_the_list(roster, log, cause):
+    with pytest.raises(CoverageError, match=cause):
+        _ = Course(PAST_FILES, files(roster, log), SETTINGS).listing
+    with pytest.raises(CoverageError, match=cause):
+        Course(PAST_FILES, (), SETTINGS).saved_model.list_students(files(roster, log))
+
+
+def test_the_question_is_answered_on_the_data_page():
+    frames = {"past": (PAST, PAST_LOG), "current": (NO_SECTIONS, events_of(NOW.head(40)))}
+    uploads = {
+        side: (as_upload(a, f"{side}.csv"), as_upload(b, f"{side} log.csv"))
+        for side, (a, b) in frames.items()
+    }
+    space = Workspace(files=uploads, settings=SETTINGS)
+    app = page_of("data", space)
+    assert "no event for 40 of the 80" in words(app)
+    assert not run(app.checkbox(key="complete-current log.csv").check()).error
+    assert space.course().listing.table.frame[EVENTS].tail(40).eq(0).all()
+    assert run(app.checkbox(key="complete-current log.csv").uncheck()).error
+
+
+def test_a_section_without_a_log_is_unknown_and_not_idle():
+    course = Course(files(PAST, PAST_LOG), files(NOW, events_of(NOW[NOW["Section"] == "Sec A"])), SETTINGS)
+    assert course.listing.table.frame[EVENTS].isna().tolist() == (NOW["Section"] == "Sec B").tolist()
+    assert course.prepared.columns.decisions[EVENTS].guarded
+
+
+def test_many_students_who_really_did_nothing_get_zero():
+    roster = NOW.copy()
+    roster.loc[40:, ["Quiz 1", "Essay"]] = None
+    course = Course(PAST_FILES, files(roster, events_of(NOW.head(40))), SETTINGS)
+    assert course.listing.table.frame[EVENTS].tail(40).eq(0).all() and course.flags[40:].all()
+    assert course.listing.students.values["Activity: days since last"].tail(40).eq(35).all()
+
+
+def test_with_no_current_class_the_logs_are_cut_early():
+    course = Course(PAST_FILES, (), SETTINGS)
+    early = PAST_LOG[PAST_LOG["Time"] < "2025-09-29"]
+    assert course.prepared.past.frame[EVENTS].sum() == len(early)
+    assert "cut at week 4 of 12" in course.prepared.notes[0]
+    whole = course.with_settings(SETTINGS.with_data(plan=Plan(as_of_week=12)))
+    assert whole.prepared.past.frame[EVENTS].sum() == len(PAST_LOG)
+
+
+def test_a_term_without_results_in_the_same_files_sets_the_cut():
+    roster = pd.concat([PAST.assign(Term="Autumn 2025"), NOW.assign(Term="Spring 2026")])[[*WHO, "Term"]]
+    course = Course(files(roster, pd.concat([PAST_LOG, LOG])), (), SETTINGS)
+    apart = Course(PAST_FILES, files(NOW, LOG), SETTINGS)
+    assert course.listing.risks["risk"].tolist() == apart.listing.risks["risk"].tolist()
+    assert course.flags.any()
+
+
+def test_a_log_that_ends_before_the_chosen_week_moves_the_cut():
+    settings = SETTINGS.with_data(plan=Plan(as_of_week=8))
+    assert Course(PAST_FILES, files(NOW, LOG), settings).saved_model.week == 5
+
+
+@pytest.mark.parametrize("weeks", [3, 6, 10])
+def test_a_saved_model_reads_the_whole_of_a_later_or_shorter_log_at_its_own_pace(weeks):
+    saved = model_from_json(model_to_json(Course(PAST_FILES, files(NOW, LOG), SETTINGS).saved_model))
+    log = make_log(NOW, "2026-02-02", weeks)
+    listing = saved.list_students(files(NOW, log))
+    assert listing.table.frame[EVENTS].sum() == len(log)
+    assert listing.students.values[EVENTS].sum() == pytest.approx(len(LOG), rel=0.1)
+    assert f"learned from 5 weeks of log and this one covers {weeks}," in listing.notes[0]
