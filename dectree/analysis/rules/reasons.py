@@ -18,6 +18,8 @@ MOST_CONDITIONS = 6
 """A reason sits in a table cell. The leaf's rule has the rest of a longer path."""
 VISIBLE_DIFFERENCE = 0.005
 """Risks are shown in whole percent, so a smaller departure from the rule's record goes unremarked."""
+FAR_APART = 0.15
+"""A record further than this from the risk would contradict it."""
 
 
 class Caveat(IntEnum):
@@ -52,20 +54,34 @@ def explain(tree: Tree, X: pd.DataFrame, at_risk: Collection[int]) -> pd.DataFra
     classes = sorted(at_risk)
     values = tested_values(tree, X)
     risk = matrix_proba(make_router(tree), values)[:, classes].sum(axis=1)
-    leaf = _heaviest_leaves(matrix_reach(tree, values), len(X))
+    reached = matrix_reach(tree, values)
+    leaf = _heaviest_leaves(reached, len(X))
+    leaf_risk = tree.proba[:, classes].sum(axis=1)
     covered = tree.counts.sum(axis=1)
     record = tree.counts[:, classes].sum(axis=1) / np.maximum(covered, NOBODY)
-    differs = (np.abs(risk - record[leaf]) >= VISIBLE_DIFFERENCE) & (covered[leaf] >= NOBODY)
+    shown = (covered >= NOBODY) & (np.abs(leaf_risk - record) <= FAR_APART)
+    record = np.where(shown, record, leaf_risk)
+    differs = (np.abs(risk - record[leaf]) >= VISIBLE_DIFFERENCE) & shown[leaf]
+    pull = (leaf_risk[reached.leaf] - leaf_risk[leaf][reached.row]) * np.sign(risk - record[leaf])[
+        reached.row
+    ]
+    other = _heaviest_leaves(reached._replace(weight=reached.weight * pull.clip(0)), len(X))
+    pulled = (np.abs(risk - record[leaf]) > FAR_APART) & (np.bincount(reached.row, pull > 0, len(X)) > 0)
 
     leaves, which_leaf = np.unique(leaf, return_inverse=True)
     rules = [
         f"{brief_premise(conditions, MOST_CONDITIONS)}: {record_text(tree, node, classes)}."
         for node, conditions in zip(leaves, conditions_of(tree, leaves), strict=True)
     ]
-    facts = np.column_stack([differs, _caveats(tree, values, _blanks(tree, X, values), leaf)])
+    facts = np.column_stack(
+        [differs, np.where(pulled, other, 0), _caveats(tree, values, _blanks(tree, X, values), leaf)]
+    )
     which_note = pd.DataFrame(facts).groupby(list(range(facts.shape[1])), sort=False).ngroup().to_numpy()
     examples = facts[np.unique(which_note, return_index=True)[1]]
-    notes = [_note(tree, bool(example[0]), example[1:].tolist()) for example in examples]
+    notes = [
+        _note(tree, bool(apart), caveats) + (_other_rule(tree, node, classes) if node else "")
+        for apart, node, *caveats in examples.tolist()
+    ]
     reason = _column(rules, which_leaf, X.index) + _column(notes, which_note, X.index)
     return pd.DataFrame({"risk": risk, "leaf": leaf, "reason": reason}, index=X.index)
 
@@ -78,16 +94,25 @@ def reason_parts(tree: Tree, leaf: int, at_risk: Collection[int], reason: str) -
 
 
 def record_text(tree: Tree, node: int, at_risk: Collection[int]) -> str:
-    """`18 of 25 past students like this were at risk`."""
+    """`18 of 25 past students like this were at risk`, unless so few say little and the risk is far off."""
     covered, hits = tree.counts[node].sum(), tree.counts[node, list(at_risk)].sum()
     if covered < NOBODY:
         return "no past student was like this, so the risk is that of the wider group"
     if covered < 1 - NOBODY:
         return "hardly any past student was like this"
     whole_covered, whole_hits = round(covered), round(hits)
+    if abs(tree.proba[node, list(at_risk)].sum() - hits / covered) > FAR_APART:
+        few = f"too few past students were just like this ({whole_covered:,})"
+        return f"{few}, so the risk is estimated from similar ones"
     about = "about " if abs(covered - whole_covered) + abs(hits - whole_hits) >= NOBODY else ""
     students = "student like this was" if whole_covered == 1 else "students like this were"
     return f"{about}{whole_hits:,} of {whole_covered:,} past {students} at risk"
+
+
+def _other_rule(tree: Tree, node: int, at_risk: Collection[int]) -> str:
+    """The rule that draws a blended risk furthest from the student's own."""
+    premise = brief_premise(node_conditions(tree, node), MOST_CONDITIONS)
+    return f" With {premise}, the risk is {tree.proba[node, list(at_risk)].sum():.0%}."
 
 
 def _column(texts: list[str], which: NDArray[np.integer], index: pd.Index) -> pd.Series:

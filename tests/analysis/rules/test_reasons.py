@@ -19,7 +19,13 @@ BLENDS = " The risk blends this rule with others: "
         (61, None, 3 / 60, 2, "Quiz > 60: 3 of 60 past students like this were at risk."),
         (50, None, 23 / 40, 3, f"{RULE}{BLENDS}no value for Videos."),
         (50, "XL", 23 / 40, 3, f"{RULE}{BLENDS}no similar past student had this Videos."),
-        (np.nan, "S", 0.4 * 18 / 25 + 0.6 * 3 / 60, 2, f"{BLENDS}no value for Quiz."),
+        (
+            np.nan,
+            "S",
+            0.4 * 18 / 25 + 0.6 * 3 / 60,
+            2,
+            f"{BLENDS}no value for Quiz. With Quiz ≤ 60 and Videos is S, the risk is 72%.",
+        ),
         (50, "L", 23 / 40, 5, "no past student was like this, so the risk is that of the wider group."),
     ],
 )
@@ -38,11 +44,25 @@ def test_a_blend_is_mentioned_exactly_where_it_changes_the_risk():
 
 
 def test_a_smoothed_risk_is_told_from_the_record():
-    tree = replace(build((0, 4)), proba=np.array([[0.2, 0.8]]))
+    tree = replace(build((0, 4)), proba=np.array([[0.1, 0.9]]))
     assert explain(tree, pd.DataFrame(index=[0]), [1]).reason[0] == (
         "All students: 4 of 4 past students like this were at risk. "
         "The risk also draws on other past students, so it differs from this record."
     )
+
+
+def test_a_few_students_record_is_not_set_beside_a_risk_that_it_contradicts():
+    tree = replace(build((4, 0)), proba=np.array([[0.56, 0.44]]))
+    assert explain(tree, pd.DataFrame(index=[0]), [1]).reason[0] == (
+        "All students: too few past students were just like this (4), so the risk is estimated from similar ones."
+    )
+
+
+def test_a_risk_that_a_blend_takes_far_from_the_record_names_the_other_rule():
+    tree = build(Ask(QUIZ, [(2, 8), (10, 0)], cut=60, blend=(10, 10)))
+    near, further = explain(tree, pd.DataFrame({"Quiz": [61, 69.5]}), [1]).reason
+    assert "0 of 10" in near and near.endswith("With Quiz ≤ 60, the risk is 80%.")
+    assert further.endswith("near the cut on Quiz.")
 
 
 def test_a_new_category_that_follows_the_blanks_is_mentioned():
