@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dectree.prepare import vocabulary as say
 from dectree.prepare.features import Feature
 from dectree.prepare.matching import in_past_names
+from dectree.tables.joins import meaning
 from dectree.tables.table import EXCUSED, NOT_DONE, Table
 
 _ABOUT_AS_FILLED, _FILLED_WHEN_DATED = 0.75, 0.5
@@ -77,7 +77,7 @@ def _still_zero(feature: Feature, values: pd.Series) -> bool:
 
 def _sections(students: pd.DataFrame) -> dict[str, NDArray[np.intp]]:
     """The positions of each section's students, under a name such as `Section B`."""
-    column = next((name for name in students.columns if name in say.CLASS), None)
+    column = next((name for name in students.columns if name in meaning.CLASS), None)
     groups = {} if column is None else students.groupby(column, observed=True).indices
     return {f"{column} {section}": np.asarray(rows) for section, rows in groups.items()}
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dectree.prepare import vocabulary as say
 from dectree.prepare.cleaning import Limits
+from dectree.prepare.roles import is_coursework
 from dectree.tables.grades import grade_order
 from dectree.tables.placeholders import state_among_marks
 from dectree.tables.table import NOT_DONE, Column, Table
@@ -130,7 +131,7 @@ def inputs(table: Table, features: Sequence[Feature]) -> Inputs:
 
 def _describe(name: str, column: Column, values: pd.Series, category: bool, limits: Limits) -> Feature:
     if column.kind == "grade":
-        feature = Feature(name, _nature(name, column), tuple(values.cat.categories), ordered=True)
+        feature = Feature(name, _nature(name, column, values), tuple(values.cat.categories), ordered=True)
     elif category:
         labels = as_labels(values.dropna().drop_duplicates().sort_values()).tolist()
         # The first category is what a blank counts as, where blanks are held against a student.
@@ -140,7 +141,7 @@ def _describe(name: str, column: Column, values: pd.Series, category: bool, limi
     else:
         numbers = values.dropna().to_numpy(float)
         quantiles = tuple(np.quantile(numbers, QUANTILES).tolist()) if len(numbers) else ()
-        nature = _nature(name, column)
+        nature = _nature(name, column, values)
         if nature == "unclear" and ((numbers < 0).any() or np.isin(numbers, (0, 1)).all()):
             nature = "fact"
         counts = (name in say.ACTIVITY or name in say.SHORTFALL) and name not in say.MARK
@@ -150,13 +151,15 @@ def _describe(name: str, column: Column, values: pd.Series, category: bool, limi
     return replace(feature, filled=float(feature.is_filled(values).mean()))
 
 
-def _nature(name: str, column: Column) -> Nature:
+def _nature(name: str, column: Column, values: pd.Series) -> Nature:
     if name in say.OPTIONAL:
         return "optional"
     if column.work:
         return "work"
     if name in say.SHORTFALL:
         return "shortfall"
+    if is_coursework(name, column, values):
+        return "work"
     if name in say.BACKGROUND or any(name in topic for topic in say.SENSITIVE.values()):
         return "fact"
     return "work" if name in say.COURSEWORK or name in say.MARK or name in say.ACTIVITY else "unclear"

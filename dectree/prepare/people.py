@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dectree.prepare import vocabulary as say
 from dectree.prepare.roles import Role, identity_columns
+from dectree.tables.joins import meaning
 from dectree.tables.table import Table
 from dectree.wording import as_labels
 
@@ -76,7 +76,7 @@ def find_people(table: Table, roles: Mapping[str, Role], skip: str | None = None
     frame = {name: as_labels(table.frame[name]) for name in kinds} or {"row": index.to_series().astype("str")}
     groups = {
         name: as_labels(table.frame[name])
-        for topic in (say.CLASS, say.COURSE, say.TERM)
+        for topic in (meaning.CLASS, meaning.COURSE, meaning.PERIOD)
         for name in table.frame.columns
         if name in topic and name not in kinds and 1 < table.frame[name].nunique() <= _MOST_GROUPS
     }

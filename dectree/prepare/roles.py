@@ -8,14 +8,15 @@ import pandas as pd
 
 from dectree.prepare import vocabulary as say
 from dectree.tables.identity import identity_kind
+from dectree.tables.joins.meaning import names_a_group
 from dectree.tables.table import Column, Table
-from dectree.tables.topic import words
 
 Role = Literal["identity", "attribute", "sensitive", "ignored"]
 ROLES: tuple[Role, ...] = ("identity", "attribute", "sensitive", "ignored")
 MAX_CATEGORIES = 500
 _ROW_NUMBER = "row number"
 _COMMONEST = 20
+_MOST_ANSWERS = 7  # on a survey's scale
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,6 @@ def _is_measure(name: str, column: Column) -> bool:
     return column.work or column.accrues or worded
 
 
-def names_a_group(name: str) -> bool:
-    return name in say.CLASS or name in say.COURSE or name in say.TERM
-
-
 def propose_role(name: str, column: Column, values: pd.Series) -> Decision:
     """For a column that is neither an identity nor the outcome."""
     trait = _trait(name, column, values)
@@ -81,11 +78,21 @@ def propose_role(name: str, column: Column, values: pd.Series) -> Decision:
     )
 
 
+def is_coursework(name: str, column: Column, values: pd.Series) -> bool:
+    """Marks for a quiz on health, or for `Health and Safety`, are marks; age at the exam is an age."""
+    if column.work:
+        return True
+    if column.kind not in ("number", "grade") or name in say.BESIDE_WORK:
+        return False
+    graded = column.kind == "grade" or values.nunique() > _MOST_ANSWERS
+    # `Mother's years of studies` is still about the family.
+    subject = name in say.SUBJECT and name not in say.RELATIVE
+    return name in say.COURSEWORK or (graded and subject)
+
+
 def _trait(name: str, column: Column, values: pd.Series) -> str:
     """The protected trait that the header names or the answers show."""
-    # A quiz on health is a quiz, but age at the exam is an age.
-    marked = name in say.COURSEWORK and column.kind == "number" and not words(name).startswith("age ")
-    if column.work or marked:
+    if is_coursework(name, column, values):
         return ""
     if named := next((trait for trait, topic in say.SENSITIVE.items() if name in topic), ""):
         return named

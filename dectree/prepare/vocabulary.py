@@ -65,6 +65,16 @@ COURSEWORK = Topic(
     r"devoirs? tareas? examen prova klausur aufgaben? ^[a-z]{1,2}_\d{1,2}$",
     "作业 测验 测试 考试 实验 练习 平时 期中",
 )
+# A title that is a subject's or a lesson's, as `Health and Safety` and `International Law` are.
+SUBJECT = Topic(
+    r"safety studies sciences? law policy politics economics business trade ethics theory literature geography "
+    r"psychology sociology biology anatomy nursing medicine informatics promotion planning management "
+    r"international_relations world_religions? (public|global)_health (religious|health|sex)_education "
+    r"(social|health)_care (bronze|iron|stone|ice|middle|digital)_ages? intro(duction)? principles foundations "
+    r"fundamentals (module|lesson|topic|lecture)_\d+ seminar workshop case_study practical portfolio poster",
+    "概论 导论 原理 课程 健康教育 学$",
+)
+RELATIVE = Topic(r"mothers? fathers? parent\w* guardians? household income", "父 母 家长 家庭")
 MARK = Topic(r"marks? scores? grades? points? percent\w* average avg c?gpa not[ae]s?", "成绩 分$ 分数 得分")
 ACTIVITY = Topic(
     r"views? viewed videos? watched played posts? discussions? forums? repl(y|ies) clicks? log_?ins? visits? "
@@ -79,6 +89,12 @@ SHORTFALL = Topic(
     "缺勤 缺课 旷课 迟到 早退 请假 违纪 扣分",
 )
 DAYS_AWAY = Topic("days?_(since|inactive) inactive_days?", "未登录天数")
+# What is known before the course, or is about a piece of work without being its mark.
+BESIDE_WORK = Topic(
+    r"^age age_(at|on|in) admission entry entrance previous prev prior attempts? date rank position trend "
+    r"registration credits (year|day)$",
+    "入学 排名 年龄",
+)
 BACKGROUND = Topic(
     r"age year admission entry previous prev prior c?gpa credits? attempts? unemployment inflation gdp distance "
     r"travel\w* order registration date day rank position trend change",
@@ -96,11 +112,6 @@ CODE = Topic(
     "(?:班级?|代码|编号|类型|类别|专业|院系|性别)$",
 )
 PHRASE = Topic("in to of per from during for after before by")
-CLASS = Topic(
-    r"^(class|section|group|klasse|classe|clase|turma|grupo)(_(name|no|number|id))?$", "^班级?$ 班级名"
-)
-COURSE = Topic(r"^(code_)?(course|module|subject)(_(name|code|id|title))?$", "^课程(?:名称)?$")
-TERM = Topic(r"^(code_|academic_|school_)?(term|semester|presentation|year|session)(_name)?$", "^学[期年]$")
 
 RESULT = Topic(
     r"results? outcome target label final overall total pass(ed)? fail(ed)? drop(ped)?_?out withdr\w* at_risk "

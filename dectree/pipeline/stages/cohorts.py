@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from dectree.errors import InputError
 from dectree.pipeline.settings import DataSettings
-from dectree.prepare import vocabulary as say
 from dectree.prepare.matching import find_column, titled
 from dectree.tables.assembled import Assembled, Doubt
+from dectree.tables.joins import meaning
 from dectree.tables.table import Table
 from dectree.tables.titles import fold
 from dectree.wording import as_labels, counted, listed
@@ -107,7 +107,7 @@ def term_column(table: Table, chosen: str | None) -> str | None:
     if chosen:
         return find_column(chosen, table.frame.columns)
     return next(
-        (name for name in table.frame.columns if name in say.TERM and len(terms(table, name)) > 1), None
+        (name for name in table.frame.columns if name in meaning.PERIOD and len(terms(table, name)) > 1), None
     )
 
 

@@ -23,12 +23,21 @@ def _only(latin: str, chinese: str) -> Topic:
     """A title that is just one of these, as `Course code` is and `Course total` is not."""
     filler = "(?:id|code|name|no|number|academic|school|study|student|tutor|of|short|full)"
     heads, terms = "|".join(latin.split()), "|".join(chinese.split())
-    return Topic(f"^(?:{filler}_)*(?:{heads})(?:_?{filler})*$", f"^(?:{terms})(?:名称|编号|代码|号)?$")
+    return Topic(f"^(?:{filler}_)*(?:{heads})(?:_?{filler})*$", f"^(?:{terms})(?:名称?|编号|代码|号)?$")
 
 
-TERM = _only("term semester semestre presentation trimester quarter", "学期 学年学期 學期 开课学期")
+_TERMS, _CHINESE_TERMS = (
+    "term semester semestre presentation trimester quarter",
+    "学期 学年学期 學期 开课学期",
+)
+TERM = _only(_TERMS, _CHINESE_TERMS)
+# A year or a session may part one class from the next, but may as well be a year of study or one lesson,
+# so files are never matched on it.
+PERIOD = _only(f"{_TERMS} year session", f"{_CHINESE_TERMS} 学年")
 COURSE = _only("course module subject curso cours kurs", "课程 課程 科目 学科")
-CLASS = _only("class section group homeroom form cohort klasse classe turma", "班级 班級 班 行政班级?")
+CLASS = _only(
+    "class section group homeroom form cohort klasse classe clase turma grupo", "班级 班級 班 行政班级?"
+)
 TIME = nouns(
     "date time day week timestamp timecreated datetime when submitted fecha hora datum zeit heure",
     "日期 时间 時間 周次",

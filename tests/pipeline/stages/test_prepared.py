@@ -188,3 +188,26 @@ def test_a_numeric_id_under_a_meaningless_header_is_found_in_any_column(ids):
     past = make_class()
     past.insert(3, "V4", np.random.default_rng(0).permutation(ids))
     assert roles(course_of(past))["V4"] == "identity"
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Health and Safety",
+        "International Law",
+        "Gender Studies",
+        "Lesson 3: Religion",
+        "Year 9 test",
+        "心理健康教育",
+    ],
+)
+def test_marks_under_a_title_that_names_a_trait_are_work(title):
+    prepared = course_of(make_class().rename(columns={"Essay": title})).prepared
+    assert {feature.name: feature.nature for feature in prepared.attributes}[title] == "work"
+
+
+@pytest.mark.parametrize(
+    "title", ["Health", "Anxiety score", "Age at exam", "Mother's studies", "Family income"]
+)
+def test_a_finely_graded_trait_stays_sensitive(title):
+    assert title in course_of(make_class().rename(columns={"Essay": title})).prepared.columns.sensitive
