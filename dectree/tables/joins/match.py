@@ -18,6 +18,7 @@ from dectree.tables.table import Table
 from dectree.tables.titles import fold, title_key
 
 _HAN = re.compile(r"[\u3040-\u9fff\uac00-\ud7af ,]+")
+_SEVERAL = 3
 _LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
 
 
@@ -63,7 +64,23 @@ def _normaliser(table: Table, roster: Table, link: Link) -> Callable[[str], str]
     if is_name(table, roster, link):
         labels = coded(table, *link.own).labels + coded(roster, *link.other).labels
         return _parted_name_key if any(" " in label for label in labels) else _name_key
-    return _id_key if link.other in meaning.people(roster) else title_key
+    if link.other not in meaning.people(roster):
+        return title_key
+    sides = coded(table, *link.own).labels, coded(roster, *link.other).labels
+    return _number_key if _lost_zeros(*sides) or _lost_zeros(*sides[::-1]) else _id_key
+
+
+def _number_key(text: str) -> str:
+    return text.lstrip("0") if text.isdigit() else _id_key(text)
+
+
+def _lost_zeros(stripped: list[str], padded: list[str]) -> bool:
+    """Whether a spreadsheet took one side's ids for numbers: none has a leading zero, and several lack theirs."""
+    short = {label.lstrip("0") for label in padded if label[:1] == "0" and label.isdigit()}
+    if not short or any(label[:1] == "0" for label in stripped):
+        return False
+    one_width = len({len(label) for label in padded if label.isdigit()}) == 1
+    return one_width and len(short.intersection(stripped)) >= _SEVERAL
 
 
 def match_link(table: Table, roster: Table, link: Link, accept_near: bool = False) -> Match:
@@ -125,9 +142,18 @@ def _pairs(first: Ints, second: Ints, width: int) -> Ints:
 
 
 def namesakes(table: Table, roster: Table, key: Sequence[Link], found: Match) -> Mask:
-    """Per group: whether its roster rows are different people who share a name."""
+    """Per group: whether its roster rows are different people who share a name, or an id that was rounded."""
     if not is_name(table, roster, key[0]):
-        return np.zeros(found.count, dtype=bool)
+        names = next((way for way, kind in meaning.people(roster).items() if kind == "name"), None)
+        keyed = found.other[found.other >= 0]
+        if names is None or len(keyed) == found.count or key[0].other not in meaning.people(roster):
+            return np.zeros(found.count, dtype=bool)
+        named = match_link(roster, roster, Link(names, names)).other
+        rows = pd.DataFrame(
+            {"group": found.other, "in": coded(roster, *meaning.context(roster)).codes, "who": named}
+        )
+        people = rows[(found.other >= 0) & (named >= 0)].drop_duplicates()
+        return np.bincount(people["group"][people.duplicated(["group", "in"])], minlength=found.count) > 0
     who = meaning.person(roster)
     if who and meaning.people(roster)[who] != "name":
         return varies(found.other, coded(roster, *who).codes, found.count)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from dectree.tables.identity import identity_kind, is_code_header
-from dectree.tables.table import Kind, Table
+from dectree.tables.table import Column, Kind, Table
 from dectree.tables.titles import fold, title_key
 from dectree.tables.topic import Topic
 
@@ -57,6 +57,7 @@ POINTS = nouns(r"point penalty demerit deduct\w*", "扣分 分值")
 OUTCOME = nouns("final result outcome total overall passed target", "总分 总评 综合成绩 期末 有效成绩")
 TEACHER = nouns("teacher instructor lecturer tutor staff", "教师 老师 班主任")
 STUDENT = nouns("student studentid learner pupil user userid", "学号 学生 用户")
+_WRITTEN = nouns("essay project lab report coursework midterm hw cw", "平时 期中 实验")
 _COUNTER = Topic("^(?:(?:s|sl|sr|serial|row)_)?(?:no|nr|n|num|number|index|row|序号|编号)$", "^$")
 _SOMEONE_ELSE = nouns(
     "affected afectado afetado betroffener concerne touche related real parent guardian mother father emergency",
@@ -73,6 +74,13 @@ def titled(table: Table, topic: Topic, *kinds: Kind) -> list[str]:
     """The columns whose title fits the topic, of the given kinds if any."""
     columns = table.columns.items()
     return [name for name, c in columns if (not kinds or c.kind in kinds) and c.title in topic]
+
+
+def holds_marks(column: Column) -> bool:
+    """Whether the column is the marks for a piece of work, or for the course."""
+    return column.kind == "number" and (
+        column.work or any(column.title in t for t in (WORK, MARK, OUTCOME, _WRITTEN))
+    )
 
 
 def labelling(table: Table) -> list[str]:

@@ -14,6 +14,7 @@ from dectree.tables.grades import grade_order
 from dectree.tables.joins import meaning
 from dectree.tables.joins.cells import Cells, cells_of, new_cells, table_of
 from dectree.tables.joins.coded import coded
+from dectree.tables.joins.totals import on_one_scale
 from dectree.tables.logs.layout import is_log
 from dectree.tables.table import Column, Table
 from dectree.tables.titles import fold, title_key
@@ -82,15 +83,17 @@ def stack(tables: Sequence[Table]) -> Table:
     notes = [f"{t.name} repeats another file and was left out." for t in tables if t not in kept]
     if len(kept) == 1:
         return replace(kept[0], notes=(*kept[0].notes, *notes)) if notes else kept[0]
+    log = is_log(kept[0])
     parts = [_by_title(table) for table in kept]
     names = {key: name for part in reversed(parts) for key, (name, _) in part.items()}
     cells: dict[str, Cells] = {}
     for key in dict.fromkeys(key for part in parts for key in part):
         pieces = [part[key][1] if key in part else None for part in parts]
+        pieces, assumed = on_one_scale(pieces, [table.name for table in kept], guess=not log)
+        notes += filter(None, [assumed])
         cells[free_name(names[key], cells)] = _stacked(pieces, kept)
     notes.append(f"Stacked {first_few([table.name for table in kept])}, which have the same columns.")
     source = np.repeat(np.arange(len(kept), dtype=np.int16), [len(table.frame) for table in kept])
-    log = is_log(kept[0])
     fresh = _not_downloaded_twice(cells, source) if log and _overlap_in_time(kept) else None
     if not all(meaning.term_column(table) for table in kept):
         title = free_name("Term" if _are_terms(kept, log) else "Source file", cells)
@@ -126,7 +129,7 @@ def _stacked(pieces: list[Cells | None], tables: Sequence[Table]) -> Cells:
         blank = model.gather(np.full(len(table.frame), -1))
         if piece and not piece.values.count():
             piece = replace(piece, values=blank.values, column=model.column)
-        whole.append(_on_scale(piece or blank, model.column))
+        whole.append(piece or blank)
     column = replace(
         model.column,
         work=any(piece.column.work for piece in present),
@@ -143,14 +146,6 @@ def _stacked(pieces: list[Cells | None], tables: Sequence[Table]) -> Cells:
         words = pd.concat(texts, ignore_index=True)
     states = np.concatenate([piece.states for piece in whole])
     return Cells(pd.concat(values, ignore_index=True), states, column, words)
-
-
-def _on_scale(piece: Cells, model: Column) -> Cells:
-    """Marks out of 10 in one file and out of 100 in another are put on one scale."""
-    own = piece.column.maximum
-    if piece.column.kind == "number" and own and model.maximum and own != model.maximum:
-        return replace(piece, values=piece.values * (model.maximum / own))
-    return piece
 
 
 def _reconciled(

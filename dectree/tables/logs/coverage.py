@@ -60,11 +60,6 @@ def doubted(
 
 def _marks(roster: Table) -> Floats:
     """Per row: the sum of the marks, each as a share of its column's mean. A blank is 0."""
-    topics = (meaning.WORK, meaning.MARK, meaning.OUTCOME)
-    names = [
-        name
-        for name, column in roster.columns.items()
-        if column.kind == "number" and (column.work or any(name in topic for topic in topics))
-    ]
+    names = [name for name, column in roster.columns.items() if meaning.holds_marks(column)]
     marks = roster.frame[names].fillna(0).clip(lower=0)
     return (marks / marks.mean()).sum(axis=1).to_numpy(float)

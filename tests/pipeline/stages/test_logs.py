@@ -109,3 +109,14 @@ def test_a_saved_model_reads_the_whole_of_a_later_or_shorter_log_at_its_own_pace
     assert listing.table.frame[EVENTS].sum() == len(log)
     assert listing.students.values[EVENTS].sum() == pytest.approx(len(LOG), rel=0.1)
     assert f"learned from 5 weeks of log and this one covers {weeks}," in listing.notes[0]
+
+
+def test_ids_that_a_spreadsheet_took_for_numbers_still_match():
+    stripped = LOG.astype({"Student ID": int})
+    assert Course(PAST_FILES, files(NOW, stripped), SETTINGS).listing.table.frame[EVENTS].sum() == len(LOG)
+
+
+def test_two_students_under_one_id_do_not_get_each_others_events():
+    first, second = NOW["Student ID"][:2]
+    course = Course(PAST_FILES, files(NOW.replace(second, first), LOG.replace(second, first)), SETTINGS)
+    assert course.listing.table.frame[EVENTS].isna().tolist() == [True] * 2 + [False] * 78

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -7,6 +8,7 @@ from dectree.errors import InputError
 from dectree.tables.assemble import assemble
 from dectree.tables.plan import FilePlan, Plan
 from dectree.tables.read import table_from_frame
+from tests.classes import as_table, make_class
 
 
 def table(name, ids, **columns):
@@ -65,3 +67,12 @@ def test_overlapping_downloads_of_a_log_count_each_event_once():
     one = table("a", "s1 s1 s1 s1", Time=days[:4], Event="view")
     two = table("b", "s1 s1 s1 s1", Time=days[1:], Event="view")
     assert list(assemble([one, two]).table.frame["Activity: events"]) == [5]
+
+
+def test_marks_plainly_out_of_another_total_are_rescaled_and_a_weak_section_is_not():
+    first, second = make_class(40), make_class(30, seed=1)
+    second[["Final grade", "Quiz 1", "Essay", "Video views"]] *= np.array([0.2, 0.1, 0.7, 0.2])
+    table = assemble([as_table(first, "a.csv"), as_table(second, "b.csv")]).table
+    stacked = table.frame.tail(30)[["Final grade", "Quiz 1", "Essay", "Video views"]]
+    assert stacked.to_numpy() == pytest.approx(second[stacked.columns].to_numpy() * [5, 10, 1, 1])
+    assert "“Final grade” was taken to be out of 20 in b.csv" in " ".join(table.notes)

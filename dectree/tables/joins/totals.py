@@ -1,0 +1,55 @@
+"""Putting the marks of stacked files on one scale."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dectree.tables.joins import meaning
+from dectree.tables.joins.cells import Cells
+
+_USUAL_TOTALS = (1, 4, 5, 10, 15, 20, 25, 30, 40, 50, 100, 150, 200)
+_EXTRA_CREDIT = 1.05
+_FEW, _ENOUGH = 3, 10
+# No weaker section has both its best and its middle mark lower by this factor; a handful of students may.
+_BLATANT, _BLATANT_FOR_A_FEW = 1.7, 3.5
+
+
+def on_one_scale(
+    pieces: list[Cells | None], files: Sequence[str], guess: bool
+) -> tuple[list[Cells | None], str]:
+    """One column's piece from each file, by the totals that they state or, with `guess`, plainly have.
+
+    The sentence says what was guessed.
+    """
+    marked = {i: p for i, p in enumerate(pieces) if p and p.column.kind == "number" and p.values.count()}
+    if len(marked) < 2 or not (guess or any(piece.column.maximum for piece in marked.values())):
+        return pieces, ""
+    stated = all(piece.column.maximum for piece in marked.values())
+    model = max(marked.values(), key=lambda piece: piece.values.count() if stated else _total(piece))
+    scaled, assumed = list(pieces), []
+    for i, piece in marked.items():
+        known = piece.column.maximum and model.column.maximum
+        if _total(piece) != _total(model) and (known or (guess and _is_far_below(piece, model))):
+            values = (piece.values * _total(model) / _total(piece)).round(9)
+            scaled[i] = replace(
+                piece, values=values, column=replace(piece.column, maximum=model.column.maximum)
+            )
+            assumed += [] if known else [f"out of {_total(piece):g} in {files[i]}"]
+    if not assumed:
+        return scaled, ""
+    return scaled, (
+        f"“{model.column.title}” was taken to be {' and '.join(assumed)}, and rescaled to out of {_total(model):g}."
+    )
+
+
+def _total(piece: Cells) -> float:
+    best = float(piece.values.quantile(0.98))
+    return piece.column.maximum or next((t for t in _USUAL_TOTALS if best <= t * _EXTRA_CREDIT), best)
+
+
+def _is_far_below(piece: Cells, model: Cells) -> bool:
+    if not meaning.holds_marks(piece.column):
+        return False
+    own, other = (cells.values[cells.values > 0] for cells in (piece, model))
+    factor = _BLATANT if len(own) >= _ENOUGH else _BLATANT_FOR_A_FEW
+    lower = own.quantile([0.5, 1]) * factor <= other.quantile([0.5, 0.98]).to_numpy()
+    return len(own) >= _FEW and bool(lower.all())
