@@ -17,6 +17,7 @@ from dectree.wording import listed
 
 MISSING, AVERAGE, INACTIVE, FACTS = "Not handed in", "Average", "Days inactive", "Facts"
 IDLE_DAYS = 14
+_FAR_BEHIND, _USUALLY_AT_LEAST = 0.5, 5
 _DONE_WHEN_DUE, _DONE_WHEN_OPTIONAL, _OF_THE_FULLEST = 0.5, 0.2, 0.7
 _NEAR_FULL_MARKS = 0.6
 _MOST_NAMED = 4
@@ -69,6 +70,14 @@ def find_facts(table: Table, features: Sequence[Feature], rules: WatchRules, tod
         figures[INACTIVE] = days = pd.DataFrame(away).min(axis=1)
         said.append(days[days >= rules.idle_days].map("No activity for {:.0f} days.".format))
         notes.append(f"Days inactive come from {listed(away)}, up to the file's latest activity.")
+    if medians := _usual_activity(table, features):
+        shares = (table.frame[list(medians)].fillna(0) / pd.Series(medians)).where(
+            ~table.states[list(medians)].isin([EXCUSED, UNKNOWN])
+        )
+        behind = shares.median(axis=1).dropna()
+        low = behind[behind < _FAR_BEHIND] * 100 // 1
+        said.append(low.map("Progress or activity at {:.0f}% of the typical student's.".format))
+        notes.append(f"Progress and activity come from {listed(medians)}, each against the class's median.")
     return Facts(_ordered(pd.DataFrame(figures, table.frame.index), said), pass_share, tuple(notes))
 
 
@@ -143,6 +152,25 @@ def _average_note(table: Table, scales: dict[str, float]) -> str:
         if guessed
         else note
     )
+
+
+def _usual_activity(table: Table, features: Sequence[Feature]) -> dict[str, float]:
+    """The class's median in each measure of progress, attendance or use that most students have much of."""
+    register = "attendance" in table.platform.lower()
+    names = [
+        f.name
+        for f in features
+        if f.quantiles and f.nature != "shortfall"
+        if (
+            f.nature == "work"
+            and f.name in say.ACTIVITY
+            and not table.columns[f.name].work
+            and f.name not in say.MARK
+        )
+        or (register and table.columns[f.name].maximum == 100)
+    ]
+    medians = table.frame[names].fillna(0).median()
+    return {str(name): float(median) for name, median in medians.items() if median >= _USUALLY_AT_LEAST}
 
 
 def _days_away(table: Table) -> dict[str, pd.Series]:

@@ -77,3 +77,14 @@ def test_with_a_past_class_the_current_one_is_watched():
 def test_marks_out_of_25_are_not_read_as_per_cent():
     frame = pd.DataFrame({"Student ID": ["s1", "s2", "s3", "s4"], "Quiz 1": [24, 22, 9, 18]})
     assert list(facts_of(Course((), (as_table(frame),)))) == ["s3"]
+
+
+def test_progress_far_behind_the_class_is_a_fact():
+    rows = [f"s{n},{done}/40,{2 * done}%" for n, done in enumerate([20, 22, 4, 20, 11, 18, 30])]
+    table = read_table("\n".join(["Student ID,课程视频进度,任务点完成百分比", *rows]).encode())
+    assert facts_of(Course((), (table,))) == {"s2": "Progress or activity at 20% of the typical student's."}
+
+
+def test_a_chaoxing_workbook_has_facts(shared):
+    watch = watch_course(Course((), (read_table(shared / "exports/chaoxing.xlsx"),)))
+    assert "学生丙10" in watch.frame["学生姓名"].tolist()
