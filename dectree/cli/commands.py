@@ -7,7 +7,16 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from dectree.cli.options import Choices, CompleteLogs, CurrentTerm, Files, Terms, repeatable, with_groups
+from dectree.cli.options import (
+    Choices,
+    CompleteLogs,
+    CurrentTerm,
+    Files,
+    Matches,
+    Terms,
+    repeatable,
+    with_groups,
+)
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -116,6 +125,7 @@ def predict(
     ] = None,
     current_term: CurrentTerm = None,
     complete_logs: CompleteLogs = False,
+    match: Matches = None,
     same_scale: Annotated[
         list[str] | None, repeatable("COLUMN", "Take this column's numbers as they are.")
     ] = None,
@@ -124,16 +134,18 @@ def predict(
     ] = None,
 ) -> None:
     """List every student, highest risk first, with the reason."""
-    from dectree.cli.inputs import open_model, ways_on
+    from dectree.cli.inputs import open_model, ways_on, with_matches
     from dectree.cli.models import judged_list
     from dectree.cli.output import check_output, note, note_changes, write_table
     from dectree.tables.read import read_table
 
     check_output(output, [model, *files])
     saved = open_model(model, top, threshold, {"same": same_scale, "standing": by_standing})
-    if complete_logs:
-        saved = replace(saved, settings=saved.settings.with_complete_logs(file.name for file in files))
     tables = [read_table(file) for file in files]
+    settings = with_matches(saved.settings, match, [feature.name for feature in saved.features], tables)
+    if complete_logs:
+        settings = settings.with_complete_logs(file.name for file in files)
+    saved = replace(saved, settings=settings)
     with ways_on():
         listing = saved.list_students(tables, current_term)
     note(*listing.notes)

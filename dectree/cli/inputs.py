@@ -1,6 +1,6 @@
 """Arguments become settings, a course or a saved model."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from dectree.pipeline.documents import settings_from_json
 from dectree.pipeline.settings import Settings, with_entry
 from dectree.pipeline.stages.cohorts import CoverageError
 from dectree.pipeline.stages.saved import SavedModel, model_from_json
-from dectree.prepare.matching import find_column
+from dectree.prepare.matching import find_column, titled
 from dectree.prepare.outcome import OutcomeRule
 from dectree.prepare.roles import Role
 from dectree.prepare.scales import Scale, ScaleError
@@ -55,6 +55,7 @@ def open_course(choices: Choices, terms: Terms = _NO_TERMS) -> Course:
     for role, columns in wishes:
         for column in columns or ():
             roles = with_entry(roles, course.cohorts.find(column), role)
+    settings = with_matches(settings, terms.match, course.cohorts.past.frame.columns, course.current)
     course = course.with_settings(settings.with_data(roles=roles))
     prepared = course.prepared
     risky = prepared.outcome.risky
@@ -80,6 +81,21 @@ def open_model(
         for column in columns or ():
             scales = with_entry(scales, find_column(column, (f.name for f in saved.features)), scale)
     return replace(saved, settings=saved.settings.with_listing(top=top, threshold=threshold, scales=scales))
+
+
+def with_matches(
+    settings: Settings, pairs: list[str] | None, past: Iterable[str], current: Sequence[Table]
+) -> Settings:
+    for pair in pairs or ():
+        old, sign, new = pair.partition("=")
+        if not sign or not current:
+            raise InputError(
+                '--match takes two titles, as in "Quiz 1=Quiz one", and needs the current class.'
+            )
+        titles = [name for table in current for name in titled(table).frame.columns]
+        matches = with_entry(settings.data.matches, find_column(old, past), find_column(new, titles))
+        settings = settings.with_data(matches=matches)
+    return settings
 
 
 def _read(files: list[Path], settings: Settings) -> tuple[Table, ...]:

@@ -11,6 +11,7 @@ from dectree.pipeline.advising.watch import watch_class
 from dectree.pipeline.course import Course
 from dectree.pipeline.stages.listing import Listing
 from dectree.pipeline.stages.saved import SavedModel
+from dectree.wording import listed
 
 _WATCH = "watch"
 
@@ -18,13 +19,19 @@ _WATCH = "watch"
 def report_model(course: Course) -> None:
     model = course.model
     for rule in leaf_rules(model.tree):
-        print(f"{rule.text} ({record_text(model.tree, rule.node, model.at_risk)})")
+        risk, record = rule.risk(model.at_risk), record_text(model.tree, rule.node, model.at_risk)
+        print(f"{rule.text} (risk {risk:.0%}; {record})")
     if course.prepared.current is not None:
         try:
             with ways_on():
                 note(*course.listing.notes)
         except InputError as question:  # The model is sound; it is the list that waits for an answer.
             note(str(question))
+    elif model.used:
+        note(
+            f"The tree needs {listed(encoding.feature.name for encoding in model.used)}. If any will not be "
+            "known on the day of the list, train again with --ignore COLUMN or with --current FILE."
+        )
     verdict = course.verdict
     print(*filter(None, (verdict.text, verdict.outlook, verdict.figures_text)), sep="\n")
 

@@ -18,6 +18,11 @@ CompleteLogs = Annotated[
     bool, Option("--complete-logs", help="Whoever has no event in a log did nothing, however many they are.")
 ]
 
+Matches = Annotated[
+    list[str] | None,
+    Option(metavar="PAST=CURRENT", help="A past column's title in the current class. Repeatable."),
+]
+
 
 def repeatable(metavar: str, meaning: str) -> Any:
     return Option(metavar=metavar, help=f"{meaning} Repeatable.")
@@ -49,6 +54,7 @@ class Terms:
     ] = None
     current_term: CurrentTerm = None
     past_term: Annotated[list[str] | None, repeatable("TERM", "Learn from this term only.")] = None
+    match: Matches = None
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -50,6 +50,8 @@ def propose_outcome(table: Table, column: str | None = None, by_mark: bool | Non
             )
         column = candidates[0]
     values = table.frame[column]
+    if not values.count():
+        raise InputError(f"No student has a result in “{column}”, so this is not a past class to learn from.")
     if table.columns[column].kind == "number" and (values.nunique() > 2 if by_mark is None else by_mark):
         return OutcomeRule(column, fail_below=_pass_mark(values, table.columns[column].maximum))
     at_risk = _bad_values(column, outcome_values(values))

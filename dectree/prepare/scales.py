@@ -14,7 +14,7 @@ from dectree.prepare.features import QUANTILES, Feature
 from dectree.wording import number_text
 
 Scale = Literal["auto", "same", "standing"]
-_FEWEST_FOR_STANDING = 10
+_SEVERAL, _FEWEST_FOR_STANDING = 5, 10
 _MOST_TIED, _FEW_VALUES = 0.9, 7
 # Ratios between the classes, either way round. Out of 8 against out of 10 is 1.25.
 _ALIKE, _MOVED, _FAR = 1.14, 1.25, 1.6
@@ -137,7 +137,10 @@ def _shift(marks: Marks) -> Literal["none", "possible", "clear"]:
         # A handful of students may all be weak or all be strong, so only a blatant change counts.
         some = numbers[numbers > 0]
         far_below = len(some) >= (1 if mark else 3) and some.max() < min(past[-2] / 4, past[2])
-        return "clear" if far_below or (len(some) and np.median(some) > 3 * past[-1]) else "none"
+        several = mark and len(some) >= _SEVERAL
+        far_below = far_below or (several and some.max() < min(past[-2] / _FAR, past[len(past) // 4]))
+        far_above = len(some) and np.median(some) > (_MOVED if several else 3) * past[-1]
+        return "clear" if far_below or far_above else "none"
     # A weak class still has someone near the top; another scale moves the top as well as the middle.
     top = float(np.quantile(numbers, QUANTILES[-2]) / past[-2])
     least = _ALIKE if mark else _MOVED

@@ -140,3 +140,20 @@ def test_a_log_of_half_the_class_stops_until_it_is_said_to_be_complete(run):
     for arguments in ((*train, "-o", "model.json"), ("predict", "model.json", "current.csv", "log.csv")):
         assert "give --complete-logs" in run(*arguments, refused=True)
         assert run(*arguments, "--complete-logs")
+
+
+def test_a_renamed_column_is_matched_by_hand(run):
+    run("train", "past.csv", *OUTCOME, "-o", "model.json")
+    plain = run("predict", "model.json", "current.csv")
+    make_class(60, seed=1, result=False).rename(columns={"Quiz 1": "First test"}).to_csv(
+        "new.csv", index=False
+    )
+    match = ("--match", "quiz 1=first test")
+    assert run("predict", "model.json", "new.csv", *match) == plain
+    run("train", "past.csv", *OUTCOME, "--current", "new.csv", *match, "-o", "model.json")
+    assert run("predict", "model.json", "new.csv") == plain
+
+
+def test_a_class_without_results_is_not_taken_for_a_past_one(run):
+    make_class().assign(**{"Final grade": None}).to_csv("past.csv", index=False)
+    assert "No student has a result" in run("train", "past.csv", *OUTCOME[:2], "-o", "m.json", refused=True)

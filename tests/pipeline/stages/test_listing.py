@@ -355,3 +355,10 @@ def test_running_totals_are_not_taken_for_last_terms_results(past):
     current = make_class(230, seed=1)
     current.loc[200:, [*WORK, "Final grade"]] = np.nan
     assert len(course_of(past, current).listing.risks) == 230
+
+
+@pytest.mark.parametrize("factor", [0.5, 2])
+def test_a_seminar_on_another_scale_is_asked_about(past, current, factor):
+    current["Quiz 1"] *= factor
+    with pytest.raises(ScaleError, match="Quiz 1"):
+        _ = course_of(past, current.head(8)).listing
