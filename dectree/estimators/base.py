@@ -173,13 +173,13 @@ def _encode_outcome(y: Any) -> tuple[NDArray[np.intp], NDArray[Any]]:
     cells: Any = y.values if isinstance(y, pd.Series) else column_or_1d(y, warn=True)
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "biu":
         classes = np.unique(cells)
-        return np.asarray(classes.searchsorted(cells)), classes
+        return classes.searchsorted(cells), classes
     codes, found = read_text([cells]) if is_text(cells) else pd.factorize(cells)
     if np.count_nonzero(codes < 0):
         raise InputError("Some rows have no outcome (y contains NaN).")
     classes = np.array(found, dtype=object) if is_text(cells) else _checked_classes(np.asarray(found))
     order = classes.argsort()
-    return order.argsort().take(codes), classes.take(order)
+    return order.argsort()[codes], classes.take(order)
 
 
 def _checked_classes(classes: NDArray[Any]) -> NDArray[Any]:

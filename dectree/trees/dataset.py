@@ -13,9 +13,9 @@ from dectree.errors import InputError
 from dectree.trees.cells import Cells, column_cells, column_names
 from dectree.trees.encode import encode_table
 from dectree.trees.kernels.state import Coded
+from dectree.trees.memory import even_weights, scratch
 from dectree.trees.threads import thread_count
 from dectree.trees.tree import Attribute
-from dectree.trees.workspace import even_weights, scratch
 
 MAX_CLASSES = 1000
 """Every node holds a count for each class, so an id given as the outcome would fill the memory."""
@@ -62,7 +62,7 @@ class Dataset:
 
     def take(self, rows: NDArray[np.integer]) -> "Dataset":
         """These rows, with the codes and levels that they have here."""
-        codes = scratch(len(self.attributes) * len(rows)).reshape(len(self.attributes), len(rows))
+        codes = scratch(len(self.attributes) * len(rows), np.uint32).reshape(len(self.attributes), len(rows))
         self.coded.codes.take(rows, axis=1, out=codes, mode="clip")  # "raise" would copy through a buffer
         coded = self.coded._replace(codes=codes, labels=self.coded.labels.take(rows))
         return Dataset(self.attributes, self.classes, self.weights[rows], coded, self.outline)

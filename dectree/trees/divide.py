@@ -94,10 +94,12 @@ def _compact(part: _Part) -> None:
 def _join(
     data: Dataset, sample: Sample, stem: Nodes, returned: dict[int, _Subtree], pruning: TreeParams | None
 ) -> _Subtree:
-    """Graft on the returned branches, which are pruned already, and prune the rest."""
+    """Take the returned branches, which are pruned already, graft them on, and prune the rest."""
     nodes, errors, joints = stem, 0.0, sorted(returned)
     if pruning:
         errors = collapse(stem, sum([returned[joint].errors for joint in joints], 0.0))
     if joints:
-        nodes = graft([stem, *(returned[joint].nodes for joint in joints)], [(0, joint) for joint in joints])
+        nodes = graft(
+            [stem, *(returned.pop(joint).nodes for joint in joints)], [(0, joint) for joint in joints]
+        )
     return _Subtree(prune_by_error(data, pruning, nodes, sample).nodes if pruning else nodes, errors)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dectree.errors import InputError
 from dectree.trees.cells import Cells, Labels, holds_numbers, is_text, read_labels, read_numbers, read_text
-from dectree.trees.kernels.encode import make_keys, rank_categories, rank_numbers, recode
+from dectree.trees.kernels.encode import STRETCH, make_keys, rank_categories, rank_keys, recode
 from dectree.trees.kernels.hashing import FEW_VALUES, SLOTS, number_values
 from dectree.trees.kernels.state import COLUMN, Coded
 from dectree.trees.threads import spread
@@ -30,7 +30,8 @@ def encode_table(
     # Each number has a short place for its values and a long one. Memory that is not written costs nothing.
     place, few = {i: nth for nth, i in enumerate(numbers)}, FEW_VALUES if n_rows > FEW_VALUES else 0
     codes, values = np.empty((len(names), n_rows), np.uint32), np.empty(len(numbers) * (few + n_rows))
-    coded = Coded(codes, labels, np.zeros(len(names), COLUMN), values, np.empty(len(values), np.uint8))
+    near = np.empty((len(names), n_rows // 2 + 1 + STRETCH), np.uint8)
+    coded = Coded(codes, labels, np.zeros(len(names), COLUMN), values, near)
     attributes: list[Any] = [None] * len(names)
 
     def encode(batch: list[int]) -> None:
@@ -40,7 +41,7 @@ def encode_table(
             block = np.ascontiguousarray(read if len(read) > 1 else read[0][None], dtype=np.float64)
             starts = place[first] * few, len(numbers) * few + place[first] * n_rows
             if (infinite := _encode_numbers(block, coded, batch, *starts)) >= 0:
-                raise InputError(f'The column "{names[infinite]}" holds an infinite number.')
+                raise InputError(f'The column "{names[batch[infinite]]}" holds an infinite number.')
             for i in batch:
                 attributes[i] = Attribute(names[i])
             return
@@ -61,7 +62,7 @@ def _batches(attributes: list[int], size: int) -> list[list[int]]:
 
 
 def _encode_numbers(block: NDArray[np.float64], coded: Coded, batch: list[int], short: int, long: int) -> int:
-    """Return an attribute that holds an infinite number, or -1. Long columns come one at a time.
+    """Return the place of a column with an infinite number, or -1. Long columns come one at a time.
 
     A long column with few distinct values is hashed, so that only those need sorting.
     """
@@ -70,18 +71,18 @@ def _encode_numbers(block: NDArray[np.float64], coded: Coded, batch: list[int], 
         distinct = np.empty(FEW_VALUES)
         if (n := number_values(block[0], np.zeros(SLOTS, np.uint32), distinct, coded.codes[first])) >= 0:
             ranks = np.empty((1, n), np.uint32)
-            alone = coded._replace(codes=ranks, columns=coded.columns[first:])
+            alone = coded._replace(codes=ranks, columns=coded.columns[first:], near=coded.near[first:])
             infinite = _rank(_read_only(distinct[None, :n]), alone, [0], short)
             recode(coded.codes[first], ranks[0])
-            return first if infinite == 0 else -1
+            return infinite
     return _rank(block, coded, batch, long)
 
 
 def _rank(block: NDArray[np.float64], coded: Coded, batch: list[int], start: int) -> int:
-    keys = coded.values[start : start + block.size].view(np.int64).reshape(block.shape)
-    make_keys(block, keys)
-    keys.sort()
-    return int(rank_numbers(block, np.array(batch), coded, start))
+    attributes = np.array(batch)
+    make_keys(block, attributes, coded, start)
+    coded.values[start : start + block.size].view(np.int64).reshape(block.shape).sort()
+    return int(rank_keys(attributes, coded))
 
 
 def _encode_categories(found: Labels, ordered: bool, coded: Coded, batch: list[int]) -> list[tuple[str, ...]]:

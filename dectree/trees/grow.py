@@ -8,8 +8,9 @@ from dectree.trees.dataset import Dataset
 from dectree.trees.kernels import state
 from dectree.trees.kernels.grow import grow
 from dectree.trees.kernels.state import FRAME, NO_ROOM, TOLERANCE, Nodes, Records, Rows, Rules, Search
+from dectree.trees.memory import even_weights, scratch
 from dectree.trees.params import TreeParams
-from dectree.trees.workspace import Sample, even_weights, new_nodes, new_rows, new_search, new_sorter
+from dectree.trees.workspace import Sample, new_nodes, new_rows, new_search, new_sorter
 
 UNLIMITED = np.iinfo(np.int64).max
 TAYLOR_DIVISORS = {"branches": state.BRANCHES, "class-share": state.CLASS_SHARE, "class-mix": state.CLASS_MIX}
@@ -72,9 +73,12 @@ def grow_here(
 def _branch(rows: Rows, frame: Records) -> Branch:
     known, share = slice(frame["start"], frame["end"]), frame["share"]
     gaps = slice(frame["gap_start"], frame["gap_end"]) if share > TOLERANCE else slice(0)
-    weights = rows.weight[known]
-    if len(rows.weight[gaps]) or weights.min() < weights.max():
-        weights = np.concatenate([weights, rows.weight[gaps] * share])
-    else:  # takes no memory while the branch waits
-        weights = even_weights(weights[0], len(weights))
-    return Branch(int(frame["node"]), Sample(np.concatenate([rows.row[known], rows.row[gaps]]), weights))
+    row, weight, gap_row = rows.row[known], rows.weight[known], rows.row[gaps]
+    size = len(row) + len(gap_row)
+    if len(gap_row) or weight.min() < weight.max():
+        weight = np.concatenate([weight, rows.weight[gaps]], out=scratch(size, np.float64))
+        weight[len(row) :] *= share
+    else:
+        weight = even_weights(weight[0], size)
+    row = np.concatenate([row, gap_row], out=scratch(size, np.uint32))
+    return Branch(int(frame["node"]), Sample(row, weight))

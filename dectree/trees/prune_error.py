@@ -47,7 +47,7 @@ def collapse(nodes: Nodes, errors_elsewhere: float) -> float:
 def prune_by_error(
     data: Dataset, params: TreeParams, nodes: Nodes, sample: Sample, max_steps: int | None = None
 ) -> Pruned:
-    """Prune a collapsed tree. With `max_steps`, stop after that many decisions and list them."""
+    """Prune a collapsed tree, using up its `nodes`. With `max_steps`, stop after that many decisions and list them."""
     tested, outline = nodes.records["attribute"], data.outline
     gapless = not outline.has_gaps or not data.coded.columns["has_gaps"][tested[tested >= 0]].any()
     z = _NORMAL.inv_cdf(1 - params.confidence)
@@ -55,12 +55,10 @@ def prune_by_error(
     steps, scratch = np.empty(max_steps or 1, STEP), np.empty(len(data.classes))
     limit = UNLIMITED if max_steps is None else max_steps
     # Without gaps, the kernel copies the rows of one node's lighter branches at a time, and checks no room.
-    n_copies = len(sample.rows) * (1 if estimate.gapless else 8)
+    n_copies = len(sample.rows) * (1 if gapless else 8)
     while True:
-        pruned, rows = (
-            copy_nodes(nodes),
-            new_rows(sample, n_copies, len(nodes.records), outline.most_branches),
-        )
+        pruned = nodes if gapless else copy_nodes(nodes)
+        rows = new_rows(sample, n_copies, len(nodes.records), outline.most_branches)
         n_steps = prune(data.coded, estimate, pruned, rows, scratch, len(sample.rows), steps, limit)
         if n_steps != NO_ROOM:
             return Pruned(pruned, n_steps, steps[: max_steps or 0])

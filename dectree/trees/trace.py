@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dectree.trees.build import build_tree, cut, tidy
+from dectree.trees.build import build_tree, copy_nodes, cut, tidy
 from dectree.trees.by_hand import branch_sample
 from dectree.trees.dataset import Dataset
 from dectree.trees.divide import grow_nodes
@@ -207,7 +207,7 @@ class Trace:
 
     def _error_steps(self) -> list[PruningStep]:
         nodes = self._cut(self._collapse_steps)
-        n_steps = prune_by_error(self.data, self.params, nodes, self._root).n_steps
+        n_steps = prune_by_error(self.data, self.params, copy_nodes(nodes), self._root).n_steps
         decisions = prune_by_error(self.data, self.params, nodes, self._root, n_steps).steps.tolist()
         return [
             PruningStep(

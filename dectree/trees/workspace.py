@@ -11,10 +11,7 @@ from dectree.trees.kernels.cuts import BLOCK_SIZE
 from dectree.trees.kernels.order import MAX_CELLS, MAX_DIGIT_BITS
 from dectree.trees.kernels.partition import CODES_AHEAD
 from dectree.trees.kernels.state import CANDIDATE, FRAME, NEVER, NODE, Coded, Nodes, Rows, Search, Sorter
-
-_LARGE = 1 << 20
-_RETURNED = 1 << 23
-"""glibc keeps freed blocks of up to 32 MiB for later (mallopt(3)), which would add to a fit's peak."""
+from dectree.trees.memory import scratch
 
 
 class Sample(NamedTuple):
@@ -32,11 +29,6 @@ def sample_of(weights: NDArray[np.float64]) -> Sample:
     return Sample(rows, weights[rows])
 
 
-def even_weights(weight: float, n_rows: int) -> NDArray[np.float64]:
-    """The same weight, above zero, for each row. It takes no memory, and cannot be written to."""
-    return np.ndarray(n_rows, np.float64, np.float64(weight).tobytes(), strides=(0,))
-
-
 def new_nodes(n_nodes: int, n_classes: int) -> Nodes:
     return Nodes(np.empty(n_nodes, NODE), np.empty((n_nodes, n_classes)))
 
@@ -45,7 +37,7 @@ def new_rows(sample: Sample, n_copies: int, n_nodes: int, n_branches: int) -> Ro
     """Buffers that start with the sample, and have room for this many copies of rows."""
     n = len(sample.rows)
     size, spare = n + n_copies, n + 1
-    memory = scratch(3 * size + 5 * spare)
+    memory = scratch(3 * size + 5 * spare, np.uint32)
     weights = memory[: 2 * size + 4 * spare].view(np.float64)
     rows = Rows(
         memory[-size:],
@@ -59,13 +51,6 @@ def new_rows(sample: Sample, n_copies: int, n_nodes: int, n_branches: int) -> Ro
     )
     rows.row[:n], rows.weight[:n] = sample
     return rows
-
-
-def scratch(size: int) -> NDArray[np.uint32]:
-    """An empty buffer. A large one is asked for with so much room that the system gets it back when freed."""
-    if size < _LARGE:
-        return np.empty(size, np.uint32)
-    return np.empty(max(size, _RETURNED), np.uint32)[:size]
 
 
 def new_sorter(rows: Rows, n_classes: int) -> Sorter:

@@ -73,7 +73,7 @@ def score_attribute(
     least = least_side(rules.min_leaf, known, len(counts)) if column.numeric and rules.c45 else rules.min_leaf
     scan = Scan(rules.measure, least, known, before, total)
     if column.numeric:
-        spacing = Spacing(table.values[column.start :], table.near[column.start :], column.close * rules.c45)
+        spacing = Spacing(table.values[column.start :], table.near[attribute], column.close * rules.c45)
         parts = _score_number(candidate, search, rules, items, spacing, scan)
     else:
         parts = score_categories(candidate, search, rules, items, column.levels, scan)

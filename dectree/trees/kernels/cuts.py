@@ -102,9 +102,11 @@ def _apart(spacing: Spacing, code: int, following: int) -> bool:
     distance = following - code
     if not spacing.close:
         return distance > 0
-    if spacing.close > MANY_NEAR:
+    place = code * (distance <= spacing.close)  # any count will do for a longer distance
+    near: int = spacing.near[np.uint64(place >> 1)] >> (4 * (place & 1)) & MANY_NEAR
+    if near == MANY_NEAR:
         return spacing.values[np.uint64(code)] + MIN_STEP < spacing.values[np.uint64(following)]
-    return distance > spacing.near[np.uint64(code * (distance <= spacing.close))]
+    return distance > near
 
 
 @step

@@ -1,7 +1,7 @@
 """Turn columns into ranks.
 
-Numbers are sorted as whole-number keys that hold a value's high bits and then its row. numpy sorts those in
-place, in the memory that the distinct values will take, and several times as fast as it finds an order.
+Numbers are sorted as whole-number keys in which the row displaces the value's lowest bits. numpy sorts those in place,
+in the memory that the distinct values will take. Meanwhile the displaced bits wait in the row's code.
 """
 
 import numpy as np
@@ -9,80 +9,80 @@ from numpy.typing import NDArray
 
 from dectree.trees.kernels.jit import kernel, step
 from dectree.trees.kernels.order import bit_length
-from dectree.trees.kernels.state import MANY_NEAR, MIN_STEP, Coded
+from dectree.trees.kernels.state import MANY_NEAR, MIN_STEP, NEVER, Coded
 
-_STRETCH = 1024
-_HIGHEST = np.iinfo(np.int64).max
-
-
-@kernel
-def make_keys(numbers: NDArray[np.float64], keys: NDArray[np.int64]) -> None:
-    """Both are (columns, rows)."""
-    row_mask = (1 << bit_length(numbers.shape[1])) - 1
-    for place in range(len(numbers)):
-        for i in range(numbers.shape[1]):
-            keys[place, i] = _in_order(numbers[place, i]) & ~row_mask | i
+STRETCH = 1024
+_FURTHEST = 32
+_GAP = np.int64(np.iinfo(np.int64).max)
 
 
 @kernel
-def rank_numbers(
-    numbers: NDArray[np.float64],
-    attributes: NDArray[np.int64],
-    table: Coded,
-    start: int,
-) -> np.int64:
-    """Fill in these attributes' `columns` and `codes`. Return one that holds an infinite number, or -1.
-
-    Their sorted keys lie from `start` on in `table.values`, and are overwritten by the distinct values.
-    """
+def make_keys(numbers: NDArray[np.float64], attributes: NDArray[np.int64], table: Coded, start: int) -> None:
+    """Lay the keys of `numbers`, (attributes, rows), end to end from `start` in `table.values`."""
     n_rows = numbers.shape[1]
-    bits, infinite = bit_length(n_rows), np.int64(-1)
-    for place in range(len(numbers)):
+    row_mask = (1 << bit_length(n_rows)) - 1
+    for place in range(len(attributes)):
         column, codes = table.columns[attributes[place]], table.codes[attributes[place]]
-        column.start = start + place * n_rows
+        column.start, column.numeric = start + place * n_rows, True
+        keys = table.values[column.start :].view(np.int64)
+        for i in range(n_rows):
+            value = numbers[place, i] + 0.0  # -0.0 becomes 0.0
+            whole = _GAP if np.isnan(value) else _flip(np.float64(value).view(np.int64))
+            keys[i], codes[i] = whole & ~row_mask | i, whole & row_mask
+
+
+@kernel
+def rank_keys(attributes: NDArray[np.int64], table: Coded) -> int:
+    """Turn sorted keys into distinct values and codes. Return the place of an attribute with an infinity, or -1."""
+    n_rows, infinite = table.codes.shape[1], -1
+    bits = bit_length(n_rows)
+    row_mask = (1 << bits) - 1
+    for place in range(len(attributes)):
+        column, codes = table.columns[attributes[place]], table.codes[attributes[place]]
         values = table.values[column.start : column.start + n_rows]
         keys, levels, previous, any_near = values.view(np.int64), 0, np.nan, False
-        _break_ties(numbers[place], keys, bits)
-        for i in range(len(values)):
-            row = np.uint64(keys[i] & ((1 << bits) - 1))
-            value = numbers[place, row] + 0.0  # -0.0 becomes 0.0
-            if np.isnan(value):
+        _break_ties(keys, codes, bits)
+        for i in range(n_rows):
+            row = np.uint64(keys[i] & row_mask)
+            if keys[i] | row_mask == _GAP:
                 codes[row], column.has_gaps = levels, True
                 continue
+            value = np.int64(_flip(keys[i] & ~row_mask | codes[row])).view(np.float64)
             levels += value != previous
             any_near |= (value != previous) & (previous + MIN_STEP >= value)
             values[np.uint64(levels - 1)] = previous = value
             codes[row] = levels - 1
-        column.levels, column.numeric = levels, True
-        column.close = _count_near(values[:levels], table.near[column.start :]) if any_near else 0
+        column.levels = levels
+        column.close = _count_near(values[:levels], table.near[attributes[place]]) if any_near else 0
         if levels and (np.isinf(values[0]) or np.isinf(previous)):
-            infinite = attributes[place]
+            infinite = place
     return infinite
 
 
 @step
-def _in_order(value: float) -> int:
-    """A whole number that sorts as the value does, gaps last."""
-    bits = np.float64(value).view(np.int64)
-    return _HIGHEST if np.isnan(value) else bits ^ ((bits >> 63) & _HIGHEST)
+def _flip(bits: np.int64) -> np.int64:
+    """From a float's bits to a whole number that sorts as the float does, and back."""
+    return bits ^ ((bits >> 63) & _GAP)
 
 
 @step
-def _break_ties(numbers: NDArray[np.float64], keys: NDArray[np.int64], bits: int) -> None:
-    """Sort each run of keys with the same high bits by the low bits, which the rows displaced."""
+def _break_ties(keys: NDArray[np.int64], low_bits: NDArray[np.uint32], bits: int) -> None:
+    """Sort each run of keys with the same high bits by the low bits that the rows displaced."""
     row_mask, start = (1 << bits) - 1, 0
     for end in range(1, len(keys) + 1):
-        if end < len(keys) and keys[np.uint64(end)] >> bits == keys[np.uint64(start)] >> bits:
+        high = keys[np.uint64(start)] & ~row_mask
+        if end < len(keys) and keys[np.uint64(end)] & ~row_mask == high:
             continue
         if end - start > 1:
-            run, rising = keys[start:end], True
+            run, rising, previous = keys[start:end], True, -1
             for i in range(len(run)):
                 row = run[i] & row_mask
-                run[i] = (_in_order(numbers[np.uint64(row)]) & row_mask) << bits | row
-            for i in range(len(run) - 1):
-                rising &= run[i] < run[np.uint64(i + 1)]
+                run[i] = np.int64(low_bits[np.uint64(row)]) << bits | row
+                rising, previous = rising & (run[i] > previous), run[i]
             if not rising:
                 _shell_sort(run)
+            for i in range(len(run)):
+                run[i] = high | run[i] & row_mask
         start = end
 
 
@@ -102,16 +102,16 @@ def _shell_sort(keys: NDArray[np.int64]) -> None:
 
 @step
 def _count_near(values: NDArray[np.float64], near: NDArray[np.uint8]) -> int:
-    """Fill in `Coded.near` and return the highest count; give up once that is above MANY_NEAR.
+    """Fill in a row of `Coded.near`, which has a STRETCH to spare, and return the column's `close`.
 
     Each stretch of values is compared with itself moved by one, two and so on, which vectorises.
     """
-    close = 0
-    for start in range(0, len(values), _STRETCH):
-        own, counts = values[start : start + _STRETCH], near[start : start + _STRETCH]
-        for i in range(len(own)):
+    close, counts = 0, near[-STRETCH:]
+    for start in range(0, len(values), STRETCH):
+        own, pairs = values[start : start + STRETCH], near[start // 2 :]
+        for i in range(STRETCH):
             counts[i] = 0
-        for distance in range(1, MANY_NEAR + 2):
+        for distance in range(1, _FURTHEST + 1):
             later, found = values[start + distance :], 0
             for i in range(min(len(own), len(later))):
                 within = own[i] + MIN_STEP >= later[i]
@@ -120,9 +120,9 @@ def _count_near(values: NDArray[np.float64], near: NDArray[np.uint8]) -> int:
             if not found:
                 break
             close = max(close, distance)
-        if close > MANY_NEAR:
-            break
-    return close
+        for i in range((len(own) + 1) // 2):
+            pairs[i] = min(counts[2 * i], MANY_NEAR) | min(counts[2 * i + 1], MANY_NEAR) << 4
+    return NEVER if close == _FURTHEST else close
 
 
 @kernel

@@ -12,7 +12,7 @@ TOLERANCE = 1e-6
 """C4.5 takes weights and scores this close to be equal."""
 MIN_STEP = 1e-5
 """C4.5 does not cut between numbers this close."""
-MANY_NEAR = 255
+MANY_NEAR = 15
 NEVER = 1 << 62
 NO_ROOM = -1
 """What a kernel returns when a buffer is too small. The caller starts again with larger ones."""
@@ -54,7 +54,7 @@ def record(**fields: type) -> np.dtype[Any]:
 COLUMN = record(
     levels=np.int64,  # how many distinct values; this is also the code of a gap
     start=np.int64,  # where a number's values begin in `Coded.values`
-    close=np.int64,  # the highest of its `Coded.near`
+    close=np.int64,  # no more than this many follow one of them within MIN_STEP
     numeric=np.bool_,
     has_gaps=np.bool_,
 )
@@ -104,7 +104,10 @@ class Coded(NamedTuple):
     values: NDArray[np.float64]
     """Each number's distinct values, ascending."""
     near: NDArray[np.uint8]
-    """For each of those, how many of the next are within MIN_STEP. Set only if `close` is 1 to MANY_NEAR."""
+    """(attributes, pairs of values): how many follow each within MIN_STEP, up to MANY_NEAR, in four bits.
+
+    It is set only where `close` is not zero, and spares reads of `values`, which are far apart in memory.
+    """
 
 
 class Rules(NamedTuple):

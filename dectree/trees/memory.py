@@ -1,0 +1,28 @@
+"""Arrays that keep a large fit's peak memory low."""
+
+import mmap
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+_LARGE = 1 << 19
+
+
+def scratch(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """An empty array. A large one goes back to the system when it is freed; the allocator would keep it."""
+    if size < _LARGE:
+        return np.empty(size, dtype)
+    try:
+        memory = mmap.mmap(-1, size * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    except OSError as error:
+        raise MemoryError from error
+    with suppress(AttributeError, OSError):  # only Linux has huge pages, and not every kernel
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    return np.frombuffer(memory, dtype)
+
+
+def even_weights(weight: float, n_rows: int) -> NDArray[np.float64]:
+    """The same weight, above zero, for each row. It takes no memory, and cannot be written to."""
+    return np.ndarray(n_rows, np.float64, np.float64(weight).tobytes(), strides=(0,))
