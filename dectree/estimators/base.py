@@ -95,7 +95,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         if weights is not None:  # a weightless row must not even lend a threshold
             frame, codes, weights = frame.iloc[kept], codes[kept], weights[kept]
         classes = tuple(map(str, self.classes_.tolist()))
-        data = code_columns(names, column_cells(frame), len(frame), codes, classes, weights, self._threads())
+        data = code_columns(names, column_cells(frame), codes, classes, weights, self._threads())
         return data if splits is None else replace(data, folds=tuple(splits))
 
     def _weights(
@@ -104,7 +104,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         class_weight = getattr(self, "class_weight", None)
         if sample_weight is None and class_weight is None:
             return None
-        weights = checked_weights(sample_weight, len(codes))
+        weights = np.ones(len(codes)) if sample_weight is None else checked_weights(sample_weight, len(codes))
         if class_weight is not None:
             with np.errstate(divide="ignore"):  # a class whose rows all weigh nothing
                 by_class = compute_class_weight(

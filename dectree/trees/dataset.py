@@ -13,7 +13,7 @@ from dectree.errors import InputError
 from dectree.trees.cells import Cells, column_cells, column_names
 from dectree.trees.encode import encode_table
 from dectree.trees.kernels.state import Coded
-from dectree.trees.memory import even_weights, scratch
+from dectree.trees.memory import even_weights, is_even, scratch
 from dectree.trees.threads import thread_count
 from dectree.trees.tree import Attribute
 
@@ -43,6 +43,10 @@ class Dataset:
     @property
     def n_rows(self) -> int:
         return len(self.weights)
+
+    @property
+    def total_weight(self) -> float:
+        return self.weights.item(0) * self.n_rows if is_even(self.weights) else float(self.weights.sum())
 
     @property
     def y(self) -> NDArray[np.int32]:
@@ -96,29 +100,35 @@ def make_dataset(
 
     An ordered categorical keeps its order and other categories are sorted. Unused ones are left out.
     """
-    return code_columns(column_names(X), column_cells(X), len(X), y, classes, weights, threads)
+    labels = np.asarray(y)
+    if labels.shape != (len(X),):
+        raise InputError("There must be one outcome for each row.")
+    if len(labels) and (labels.dtype.kind not in "iub" or labels.min() < 0 or labels.max() >= len(classes)):
+        raise InputError("Each row's outcome must be one of the classes.")
+    checked = None if weights is None else checked_weights(weights, len(X))
+    return code_columns(column_names(X), column_cells(X), labels, classes, checked, threads)
 
 
 def code_columns(
     names: list[str],
     columns: list[Cells],
-    n_rows: int,
-    y: ArrayLike,
+    y: NDArray[np.integer],
     classes: tuple[str, ...],
-    weights: ArrayLike | None,
+    weights: NDArray[np.float64] | None,
     threads: int | None,
 ) -> Dataset:
-    _check_table(names, n_rows)
-    labels, row_weights = _checked_labels(y, n_rows, len(classes)), checked_weights(weights, n_rows)
+    """`make_dataset` for outcomes and weights that have been checked."""
+    n_rows, labels = len(y), y.astype(np.uint32)
+    _check_table(names, n_rows, len(classes))
     attributes, coded = encode_table(names, columns, labels, thread_count(threads, n_rows * len(names) // 2))
     sizes = [len(attribute.categories or ()) for attribute in attributes]
-    outline = Outline(max(2, *sizes), min(sizes), bool(np.count_nonzero(coded.columns["has_gaps"])))
-    return Dataset(attributes, tuple(classes), row_weights, coded, outline)
+    outline = Outline(max(2, *sizes), min(sizes), True in coded.columns["has_gaps"].tolist())
+    return Dataset(
+        attributes, tuple(classes), even_weights(1.0, n_rows) if weights is None else weights, coded, outline
+    )
 
 
-def checked_weights(weights: ArrayLike | None, n_rows: int) -> NDArray[np.float64]:
-    if weights is None:
-        return even_weights(1.0, n_rows)
+def checked_weights(weights: ArrayLike, n_rows: int) -> NDArray[np.float64]:
     checked = np.array(weights, dtype=np.float64)
     if checked.shape != (n_rows,) or not np.isfinite(checked).all() or (checked < 0).any():
         raise InputError("There must be one weight for each row, and each must be a number of zero or more.")
@@ -127,23 +137,14 @@ def checked_weights(weights: ArrayLike | None, n_rows: int) -> NDArray[np.float6
     return checked
 
 
-def _check_table(names: list[str], n_rows: int) -> None:
+def _check_table(names: list[str], n_rows: int, n_classes: int) -> None:
     if not n_rows:
         raise InputError("There are no rows to learn from.")
     if not names:
         raise InputError("There is no column to learn from.")
     if len(set(names)) < len(names):
         raise InputError(f'More than one column is named "{Counter(names).most_common(1)[0][0]}".')
-
-
-def _checked_labels(y: ArrayLike, n_rows: int, n_classes: int) -> NDArray[np.uint32]:
     if n_classes > MAX_CLASSES:
         raise InputError(
             f"The outcome has {n_classes:,} different values; a tree takes at most {MAX_CLASSES:,}."
         )
-    labels = np.asarray(y)
-    if labels.shape != (n_rows,):
-        raise InputError("There must be one outcome for each row.")
-    if labels.dtype.kind not in "iub" or np.count_nonzero((labels < 0) | (labels >= n_classes)):
-        raise InputError("Each row's outcome must be one of the classes.")
-    return labels.astype(np.uint32)

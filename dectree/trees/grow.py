@@ -33,7 +33,7 @@ class Growth(NamedTuple):
 def make_rules(data: Dataset, params: TreeParams) -> Rules:
     algorithm = params.algorithm
     divisors = {"c45": state.BRANCHES, "taylor": TAYLOR_DIVISORS[params.taylor_split]}
-    many_values = 0.3 * float(data.weights.sum()) - TOLERANCE
+    many_values = 0.3 * data.total_weight - TOLERANCE
     return Rules(
         measure=state.ENTROPY if algorithm in ("c45", "id3") else state.GINI,
         divisor=divisors.get(algorithm, state.NO_DIVISOR),
@@ -66,7 +66,7 @@ def grow_here(
         )
         if n_nodes != NO_ROOM:
             nodes = Nodes(nodes.records[:n_nodes], nodes.counts[:n_nodes])
-            return Growth(nodes, search, [_branch(rows, frame) for frame in handed[:n_handed]])
+            return Growth(nodes, search, [_branch(rows, handed[i]) for i in range(n_handed)])
         room *= 4
 
 

@@ -1,6 +1,7 @@
 """Arrays that keep a large fit's peak memory low."""
 
 import mmap
+import struct
 from contextlib import suppress
 from typing import Any
 
@@ -25,4 +26,9 @@ def scratch(size: int, dtype: DTypeLike) -> NDArray[Any]:
 
 def even_weights(weight: float, n_rows: int) -> NDArray[np.float64]:
     """The same weight, above zero, for each row. It takes no memory, and cannot be written to."""
-    return np.ndarray(n_rows, np.float64, np.float64(weight).tobytes(), strides=(0,))
+    return np.ndarray(n_rows, np.float64, struct.pack("d", weight), strides=(0,))
+
+
+def is_even(weights: NDArray[np.float64]) -> bool:
+    """Whether these came from `even_weights`."""
+    return weights.strides == (0,)

@@ -8,13 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Attribute:
     """A column that a tree may test: a number, or one of `categories`."""
 
     name: str
     categories: tuple[str, ...] | None = None
     ordered: bool = False
+
+    def __init__(self, name: str, categories: tuple[str, ...] | None = None, ordered: bool = False) -> None:
+        fields = (
+            self.__dict__
+        )  # a frozen dataclass's own way takes twice as long, for each column of each fit
+        fields["name"], fields["categories"], fields["ordered"] = name, categories, ordered
 
 
 class Split(IntEnum):

@@ -11,7 +11,7 @@ from dectree.trees.kernels.cuts import BLOCK_SIZE
 from dectree.trees.kernels.order import MAX_CELLS, MAX_DIGIT_BITS
 from dectree.trees.kernels.partition import CODES_AHEAD
 from dectree.trees.kernels.state import CANDIDATE, FRAME, NEVER, NODE, Coded, Nodes, Rows, Search, Sorter
-from dectree.trees.memory import scratch
+from dectree.trees.memory import is_even, scratch
 
 
 class Sample(NamedTuple):
@@ -23,7 +23,7 @@ class Sample(NamedTuple):
 
 def sample_of(weights: NDArray[np.float64]) -> Sample:
     """The rows that have weight, from one weight for each row of the Dataset."""
-    if weights.strides == (0,):
+    if is_even(weights):
         return Sample(np.arange(len(weights), dtype=np.uint32), weights)
     rows = weights.nonzero()[0].astype(np.uint32)
     return Sample(rows, weights[rows])
