@@ -11,6 +11,7 @@ _POINTS = re.compile(r"\s*(?:\[total pts:[^\]]*\]|<[^<>]*maxpoints:[^<>]*>)", re
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u00ad\x00"))
 _LOOSE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
 _LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 
@@ -35,13 +36,18 @@ def title_key(text: str) -> str:
 
 def header_words(header: str) -> list[str]:
     """Lower-case words without Latin accents: `ApplicantName` gives applicant, name."""
-    spaced = unicodedata.normalize("NFKD", _CAMEL.sub(" ", header)).casefold()
-    return re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", spaced)))
+    spaced = _CAMEL.sub(" ", header)
+    if spaced.isascii():
+        return _WORD.findall(spaced.lower())
+    spaced = unicodedata.normalize("NFKD", spaced).casefold()
+    return _WORD.findall(unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", spaced)))
 
 
 def distinct_names(names: list[str]) -> list[str]:
     """Repeats become `CW1 (2)`, passing over any name that the file already uses."""
     taken, seen, result = set(names), Counter[str](), []
+    if len(taken) == len(names):
+        return names
     for name in names:
         seen[name] += 1
         repeat = seen[name] > 1

@@ -212,7 +212,9 @@ def test_a_file_large_enough_for_threads_reads_the_same(monkeypatch, title):
     data = written([*title, ROWS[0], *rows]).encode()
     alone = read_table(data)
     monkeypatch.setattr("dectree.tables.reading.delimited.BLOCK_BYTES", 4096)
-    monkeypatch.setattr("dectree.tables.reading.convert._ROWS_WORTH_A_THREAD", 1)
+    monkeypatch.setattr("dectree.tables.reading.convert._CELLS_WORTH_A_THREAD", 1)
+    monkeypatch.setattr("dectree.tables.reading.convert.CELLS_A_BATCH", 1)
+    monkeypatch.setattr("dectree.tables.reading.delimited.THREADED_BYTES", 4096)
     threaded = read_table(data)
     assert threaded.frame["ID"].tolist() == [row[1] for row in rows]
     pd.testing.assert_frame_equal(threaded.frame, alone.frame)

@@ -41,16 +41,21 @@ class Grid:
         # Taking rows would first copy all of a large table; slices copy nothing.
         stored = self._stored(rows)
         runs = [stored] if isinstance(stored, range) else _runs(stored)
-        parts = [column.slice(run.start, len(run)) for column in self.columns for run in runs]
-        chunks = [chunk for part in parts for chunk in part.chunks]
-        cells = pa.chunked_array(chunks, pa.string()).to_numpy().tolist()
+        chunks = [
+            chunk
+            for column in self.columns
+            for run in runs
+            for chunk in column.slice(run.start, len(run)).chunks
+        ]
+        cells = pa.concat_arrays(chunks).to_pylist() if chunks else []
         tidied = {cell: tidy(cell or "") for cell in set(cells)}
         cells = list(map(tidied.get, cells))
         return [cells[row :: len(rows)] for row in range(len(rows))]
 
-    def release(self, column: int) -> None:
-        """Free a column that has been converted, so that a large file is never held twice."""
-        self.columns[column] = None
+    def take_column(self, column: int, rows: Rows) -> pa.ChunkedArray:
+        """Give up a column's cells, so that a large file is never held twice."""
+        cells, self.columns[column] = self.cells(column, rows), None
+        return cells
 
     def _stored(self, rows: Rows) -> Rows:
         if self.stored_at is None:

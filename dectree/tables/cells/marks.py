@@ -66,10 +66,17 @@ def _to_one_unit(values: NDArray[np.float64], found: dict[int, Quantity]) -> tup
     return 100.0, ["Fractions such as 35/40 were read as percentages"]
 
 
+def may_hold_sentinels(values: NDArray[np.float64]) -> list[bool]:
+    """For each of (columns, rows), whether its lowest or highest value is one of the usual codes."""
+    ends = (extreme.reduce(values, axis=1, initial=0.0).tolist() for extreme in (np.fmin, np.fmax))
+    return [
+        low in _CODES_FOR_NO_VALUE or high in _CODES_FOR_NO_VALUE for low, high in zip(*ends, strict=True)
+    ]
+
+
 def sentinels(values: NDArray[np.float64], maximum: float | None = None) -> list[float]:
     """Codes for "no value", such as -999, that lie far from every real value of the column."""
-    low, high = np.fmin.reduce(values, initial=0.0), np.fmax.reduce(values, initial=0.0)
-    if low not in _CODES_FOR_NO_VALUE and high not in _CODES_FOR_NO_VALUE:
+    if not may_hold_sentinels(values[None])[0]:
         return []
     codes = [code for code in _CODES_FOR_NO_VALUE if (values == code).any()]
     real = values[~np.isin(values, codes) & ~np.isnan(values)]

@@ -1,8 +1,8 @@
-"""One column of text to typed values and states. Distinct texts are parsed, not cells."""
+"""Columns of text to typed values and states. Distinct texts are parsed, not cells."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from dectree.tables.cells import dates, marks
+from dectree.tables.cells.batch import plain_numbers, sample_columns
 from dectree.tables.cells.categories import as_code, as_grades, as_text
-from dectree.tables.cells.grid import cast_cells
 from dectree.tables.cells.parsed import (
     Distinct,
     Hints,
@@ -22,7 +22,7 @@ from dectree.tables.cells.parsed import (
     texts_where,
 )
 from dectree.tables.cells.quantities import parse_quantity
-from dectree.tables.identity import SAMPLE, identity_of, is_code_header, spread_rows
+from dectree.tables.identity import identity_of, is_code_header
 from dectree.tables.options import DateOrderError
 from dectree.tables.placeholders import BLANKS, state_among_marks, state_anywhere
 from dectree.tables.table import Kind
@@ -30,16 +30,47 @@ from dectree.tables.table import Kind
 _GROUP_HEADER = re.compile(r"section|class|group|code|room|course|班|代码|编号", re.IGNORECASE)
 
 
+def parse_columns(columns: Sequence[pa.ChunkedArray], hints: Sequence[Hints]) -> list[Parsed]:
+    """Choose each column's type, unless its hints give it, and read every cell as that type."""
+    columns = [_rewritten(*pair) for pair in zip(columns, hints, strict=True)]
+    samples = sample_columns(columns)
+    kinds = [each.kind or _kind_by_name(sample, each) for sample, each in zip(samples, hints, strict=True)]
+    tried = [
+        at
+        for at, kind in enumerate(kinds)
+        if kind in (None, "number") and _looks_plain(samples[at], hints[at])
+    ]
+    found = plain_numbers([columns[at] for at in tried], [hints[at].maximum for at in tried])
+    plain = dict(zip(tried, found, strict=True))
+    return [
+        plain.get(at) or _parse_as(kind, columns[at], filled(samples[at]), hints[at])
+        for at, kind in enumerate(kinds)
+    ]
+
+
 def parse_column(cells: pa.ChunkedArray, hints: Hints) -> Parsed:
-    """Choose a column's type, unless the hints give it, and read every cell as that type."""
+    return parse_columns([cells], [hints])[0]
+
+
+def filled(sample: list[str]) -> list[str]:
+    """The cells that are not blank or a dash, without spaces around them."""
+    return [text for text in map(str.strip, sample) if text not in BLANKS]
+
+
+def _rewritten(cells: pa.ChunkedArray, hints: Hints) -> pa.ChunkedArray:
     for pattern, replacement in hints.rewrites:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
-    sample = sample_texts(cells)
-    kind = hints.kind or _kind_by_name(sample, hints)
-    if kind in (None, "number") and (plain := _plain_numbers(cells, sample, hints)):
-        return plain
+    return cells
+
+
+def _parse_as(kind: Kind | None, cells: pa.ChunkedArray, sample: list[str], hints: Hints) -> Parsed:
     if kind == "date" or (kind is None and _mostly(dates.is_date, sample)):
-        return _as_dates(cells, hints)
+        try:
+            return _as_dates(cells, hints)
+        except DateOrderError:
+            if not hints.unused:
+                raise
+            kind = "text"
     if kind == "id" or (kind == "text" and _is_code(sample, hints)):
         return as_code(cells, kind)
     column = Distinct(cells)
@@ -52,24 +83,11 @@ def parse_column(cells: pa.ChunkedArray, hints: Hints) -> Parsed:
     return as_grades(column, hints) or as_text(column, hints)
 
 
-def sample_texts(cells: pa.ChunkedArray) -> list[str]:
-    """Up to `SAMPLE` filled cells from all over the column."""
-    if cells.null_count * 2 > len(cells):
-        cells = cells.drop_null()
-    if len(cells) > SAMPLE:
-        # Taking from a chunked array would first copy all of it.
-        parts, rows = [], spread_rows(len(cells))
-        for chunk in cells.chunks:
-            parts.append(chunk.take(rows[rows < len(chunk)]))
-            rows = rows[rows >= len(chunk)] - len(chunk)
-        cells = pa.chunked_array(parts)
-    return [text for text in map(str.strip, filter(None, cells.to_pylist())) if text not in BLANKS]
-
-
 def _kind_by_name(sample: list[str], hints: Hints) -> Kind | None:
     """The type of a column whose digits, if any, are no quantity."""
     if hints.work or hints.maximum:
         return None
+    sample = filled(sample)
     if dates.are_digit_dates(hints.header, sample):
         return "date"
     if identity := identity_of(hints.header, sample):
@@ -88,20 +106,10 @@ def _is_code(sample: list[str], hints: Hints) -> bool:
     )
 
 
-def _plain_numbers(cells: pa.ChunkedArray, sample: list[str], hints: Hints) -> Parsed | None:
-    """The quick way, for a column of nothing but ordinary numbers and empty cells."""
-    if (hints.mark == "," and not hints.from_sheet) and any("." in text for text in sample):
-        return None
-    if "".join(sample).strip("0123456789.-+eE"):
-        return None
-    try:
-        values = cast_cells(cells, "float64")
-    except pa.ArrowInvalid:
-        return None
-    gaps = ~np.isfinite(values)
-    if np.count_nonzero(gaps) > cells.null_count or marks.sentinels(values, hints.maximum):
-        return None
-    return Parsed("number", values, gaps.view(np.int8))
+def _looks_plain(sample: list[str], hints: Hints) -> bool:
+    joined = "".join(sample)
+    grouped = hints.mark == "," and not hints.from_sheet and "." in joined
+    return not grouped and "-" not in sample and not joined.encode().translate(None, b"0123456789.-+eE")
 
 
 def _mostly(test: Callable[[str], bool], sample: list[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,11 +18,11 @@ from dectree.tables.titles import tidy
 MOST_CATEGORIES = 2_000
 # Up to this many texts, a loop is quicker than compiling a pattern.
 _FEW = 500
+_NO_ROWS = np.empty(0, np.intp)
 _UNTIDY = r"^[\s\p{Z}]|[\s\p{Z}]$|  |[\x00-\x1f\x{a0}\x{ad}\x{2000}-\x{202f}\x{3000}\x{feff}]"
 
 
-@dataclass(frozen=True)
-class Hints:
+class Hints(NamedTuple):
     """What the rest of the file, its platform and the user say about a column."""
 
     header: str = ""
@@ -37,6 +37,8 @@ class Hints:
     """Patterns and their replacements, applied to each cell first."""
     keep_words: bool = False
     """A column of remarks: `缓考` is its value."""
+    unused: bool = False
+    """No model uses the column, so the order of its days and months is not worth a question."""
 
 
 @dataclass
@@ -46,7 +48,7 @@ class Parsed:
     """An array with one entry a row."""
     states: NDArray[np.int8]
     """Codes of `STATE`."""
-    word_rows: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
+    word_rows: NDArray[np.intp] = field(default_factory=lambda: _NO_ROWS)
     words: Any = ()
     """The text at each of `word_rows`."""
     maximum: float | None = None

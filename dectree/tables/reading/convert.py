@@ -5,14 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pandas as pd
-import pyarrow as pa
 
+from dectree.tables.cells.batch import CELLS_A_BATCH, sample_columns
 from dectree.tables.cells.dates import shown_order
 from dectree.tables.cells.grid import Grid
-from dectree.tables.cells.parse import parse_column, sample_texts
+from dectree.tables.cells.parse import filled, parse_columns
 from dectree.tables.cells.parsed import Hints, Parsed
 from dectree.tables.cells.quantities import Mark, shown_mark
-from dectree.tables.options import DateOrderError, ReadOptions
+from dectree.tables.options import ReadOptions
 from dectree.tables.reading import platforms
 from dectree.tables.reading.describe import Described, describe, recognise
 from dectree.tables.reading.draft import Draft
@@ -23,7 +23,7 @@ from dectree.tables.table import Column, Source, Table
 from dectree.tables.titles import title_key
 
 _EVIDENCE = 60
-_ROWS_WORTH_A_THREAD = 20_000
+_CELLS_WORTH_A_THREAD = 100_000
 _LINKS = {
     platforms.GRADESCOPE: link_gradescope,
     platforms.BRIGHTSPACE: link_brightspace,
@@ -35,9 +35,7 @@ def grid_to_table(grid: Grid, options: ReadOptions, name: str, progress: Callabl
     """Uses up the grid. `progress` is given the share of the columns that are done."""
     layout = find_layout(grid, options.header_row)
     platform = recognise(layout)
-    evidence = sorted(
-        {cell for row in [*layout.first_rows, layout.points or [], layout.due or []] for cell in row}
-    )
+    evidence = sorted(set().union(*layout.first_rows, layout.points or [], layout.due or []))
     mark = _file_mark(evidence, grid.delimiter)
     orders = (
         shown_order(_few(evidence, "/-", 2)),
@@ -49,17 +47,24 @@ def grid_to_table(grid: Grid, options: ReadOptions, name: str, progress: Callabl
     described = describe(layout, platform, mark or ".", day_first)
     draft = Draft(_row_numbers(layout))
 
-    def convert(place: int) -> Parsed | None:
-        cells, each = grid.cells(place, layout.body), described[place]
-        grid.release(place)
-        wanted = layout.names[place] or sample_texts(cells) or each.rule.kind
-        return _parse(cells, each, file_hints, options) if wanted else None
+    def convert(batch: range) -> list[tuple[Described, Parsed]]:
+        cells = {place: grid.take_column(place, layout.body) for place in batch}
+        wanted = [
+            at
+            for at in batch
+            if layout.names[at] or described[at].rule.kind or filled(sample_columns([cells[at]])[0])
+        ]
+        hints = [_hints(described[at], file_hints, options) for at in wanted]
+        parsed = parse_columns([cells[at] for at in wanted], hints)
+        return list(zip([described[at] for at in wanted], parsed, strict=True))
 
+    places, size = range(len(described)), max(CELLS_A_BATCH // len(layout.body), 1)
+    batches = [places[start : start + size] for start in places[::size]]
     with ThreadPoolExecutor(2) as pool:
-        converted = (pool.map if grid.height >= _ROWS_WORTH_A_THREAD else map)(convert, range(len(described)))
-        for place, (each, parsed) in enumerate(zip(described, converted, strict=True), 1):
-            progress(place / (len(described) + 1))
-            if parsed:
+        threaded = len(layout.body) * len(places) >= _CELLS_WORTH_A_THREAD
+        for done, converted in enumerate((pool.map if threaded else map)(convert, batches), 1):
+            progress(done / (len(batches) + 1))
+            for each, parsed in converted:
                 draft.cells[each.name], draft.columns[each.name] = parsed, _finished(each.column, parsed)
     if platform in _LINKS:
         _LINKS[platform](draft)
@@ -71,7 +76,7 @@ def grid_to_table(grid: Grid, options: ReadOptions, name: str, progress: Callabl
 
 def _few(cells: list[str], signs: str, times: int = 1) -> list[str]:
     """A spread of the cells that hold one of these signs so many times."""
-    found = [cell for sign in signs for cell in cells if cell.count(sign) >= times]
+    found = [cell for sign in signs for cell in cells if sign in cell and cell.count(sign) >= times]
     return found[:: 1 + len(found) // _EVIDENCE]
 
 
@@ -90,28 +95,21 @@ def _row_numbers(layout: Layout) -> pd.Index:
     return pd.RangeIndex(body.start + 1, body.stop + 1) if isinstance(body, range) else pd.Index(body + 1)
 
 
-def _parse(cells: pa.ChunkedArray, each: Described, file_hints: Hints, options: ReadOptions) -> Parsed:
+def _hints(each: Described, file_hints: Hints, options: ReadOptions) -> Hints:
     column, rule = each.column, each.rule
     # A choice made for last term's `Quiz 1 (101)` holds for this term's `Quiz 1 (587)`.
     chosen = [kind for name, kind in options.kinds if name == each.name] or [
         kind for name, kind in options.kinds if title_key(name) == title_key(column.title)
     ]
-    hints = replace(
-        file_hints,
+    return file_hints._replace(
         header=each.name,
         kind=chosen[-1] if chosen else rule.kind,
         work=column.work,
         maximum=column.maximum,
         rewrites=rule.rewrites,
         keep_words=rule.remarks,
+        unused=bool(column.bookkeeping or column.gives_away),
     )
-    try:
-        return parse_column(cells, hints)
-    except DateOrderError:
-        if not (column.bookkeeping or column.gives_away):
-            raise
-        # No model uses this column, so it is not worth a question.
-        return parse_column(cells, replace(hints, kind="text"))
 
 
 def _finished(column: Column, parsed: Parsed) -> Column:

@@ -22,6 +22,7 @@ HEAD_BYTES = 1 << 18
 HEAD_LINES = 60
 SIGNATURE_BYTES = 4096
 BLOCK_BYTES = 1 << 22
+THREADED_BYTES = 1 << 18
 _NOT_TABLES = {
     "image": "a picture",
     "pdf": "a PDF",
@@ -75,7 +76,7 @@ def read_delimited(data: bytes) -> Grid:
     lines = _count(data, line_end) + ends_mid_line
     limits.check_shape(lines, width)
     quoted = b'"' in data
-    table, odd = _parse(data, delimiter, width, quoted, threads=len(data) > BLOCK_BYTES)
+    table, odd = _parse(data, delimiter, width, quoted, threads=len(data) > THREADED_BYTES)
     if quoted and (len(table) + len(odd) < lines or _count(data, b'"') % 2):
         _check_quotes(data, delimiter)
     grid = _with_odd_lines(table, odd, delimiter) if odd else Grid(table.columns, delimiter)
@@ -134,10 +135,11 @@ def _parse(
         return "skip"
 
     names = [str(column) for column in range(width)]
+    block_bytes = min(BLOCK_BYTES, len(data) // 2 + 1) if threads else BLOCK_BYTES
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(data),
-            arrow_csv.ReadOptions(column_names=names, use_threads=threads, block_size=BLOCK_BYTES),
+            arrow_csv.ReadOptions(column_names=names, use_threads=threads, block_size=block_bytes),
             arrow_csv.ParseOptions(
                 delimiter=delimiter,
                 newlines_in_values=quoted,

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,12 +21,15 @@ from dectree.tables.table import Column
 from dectree.tables.titles import distinct_names, distinct_titles, header_words
 
 _NO_RULE = Rule("")
+_STATED_MAXIMUM = re.compile(platforms.STATED_MAXIMUM, re.IGNORECASE)
+_GENERAL = re.compile(
+    "|".join(f"(?P<_{place}>{rule.pattern})" for place, rule in enumerate(platforms.GENERAL_RULES))
+)
 # Longer headers are questions or damage, and would make the patterns slow.
 _LONGEST_HEADER = 400
 
 
-@dataclass(frozen=True)
-class Described:
+class Described(NamedTuple):
     """A column before its cells are read."""
 
     name: str
@@ -76,7 +80,7 @@ def describe(
         described.append(Described(name, column, rule))
     titles = distinct_titles([each.column.title for each in described])
     return [
-        each if title == each.column.title else replace(each, column=replace(each.column, title=title))
+        each if title == each.column.title else each._replace(column=replace(each.column, title=title))
         for each, title in zip(described, titles, strict=True)
     ]
 
@@ -84,7 +88,8 @@ def describe(
 def describe_header(header: str, rules: tuple[Rule, ...] = (), mark: Mark = ".") -> tuple[Rule, Column]:
     """The rule for a header, and what the two say of the column."""
     rule, found = _match(header, rules)
-    maximum = parse_quantity(found.get("max") or found.get("bare") or "", mark)
+    stated = found.get("max") or found.get("bare")
+    maximum = parse_quantity(stated, mark) if stated else None
     due = _due_dates([found["due"]], True)[0] if "due" in found else None
     return rule, Column(
         "text",
@@ -119,9 +124,10 @@ def _match(header: str, rules: tuple[Rule, ...]) -> tuple[Rule, dict[str, str]]:
             if rule.work and is_identity_header(header) and not match.groupdict():
                 break
             return rule, match.groupdict()
-    stated = re.fullmatch(platforms.STATED_MAXIMUM, header, re.IGNORECASE)
-    words = " ".join(header_words(stated["title"] if stated else re.sub(r" ?\(.*", "", header)))
-    rule = next((rule for rule in platforms.GENERAL_RULES if re.fullmatch(rule.pattern, words)), _NO_RULE)
+    stated = _STATED_MAXIMUM.fullmatch(header)
+    words = " ".join(header_words(stated["title"] if stated else header.partition("(")[0]))
+    general = _GENERAL.fullmatch(words)
+    rule = platforms.GENERAL_RULES[int(str(general.lastgroup)[1:])] if general else _NO_RULE
     return rule, stated.groupdict() if stated else {}
 
 

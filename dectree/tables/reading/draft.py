@@ -1,8 +1,11 @@
 """A table while it is being read."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
 
 from dectree.tables.cells.parsed import Parsed
 from dectree.tables.table import STATE, Column, Table
@@ -17,13 +20,12 @@ class Draft:
 
     def table(self, name: str, platform: str = "") -> Table:
         labels = pd.Index(list(self.cells), dtype="str")
-        values = {place: each.values for place, each in enumerate(self.cells.values())}
-        states = {
-            place: pd.Categorical.from_codes(each.states, dtype=STATE, validate=False)
-            for place, each in enumerate(self.cells.values())
-        }
-        frame, state_frame = (pd.DataFrame(data, index=self.index, copy=False) for data in (values, states))
-        frame.columns = state_frame.columns = labels
+        values = [each.values for each in self.cells.values()]
+        states = [
+            pd.Categorical.from_codes(each.states, dtype=STATE, validate=False)
+            for each in self.cells.values()
+        ]
+        frame, state_frame = _frame(values, self.index, labels), _frame(states, self.index, labels)
         words = {
             label: pd.Series(each.words, index=self.index[each.word_rows], dtype="str")
             for label, each in self.cells.items()
@@ -33,3 +35,13 @@ class Draft:
 
     def numbers(self) -> dict[str, Parsed]:
         return {name: each for name, each in self.cells.items() if each.kind == "number"}
+
+
+def _frame(columns: list[Any], index: pd.Index, labels: pd.Index) -> pd.DataFrame:
+    """A frame around these arrays, in a third of the time that the constructor takes to check them."""
+    places = np.arange(len(columns))[:, None]
+    blocks = [
+        (cells[None] if isinstance(cells, np.ndarray) else cells, places[at])
+        for at, cells in enumerate(columns)
+    ]
+    return create_dataframe_from_blocks(blocks, index, labels)

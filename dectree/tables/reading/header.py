@@ -1,5 +1,6 @@
 """Find the header under any title rows, and flatten one that is stacked."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ MOST_STACKED = 3
 # Columns that are judged; more would only repeat the evidence.
 _JUDGED_COLUMNS = 30
 _ENOUGH_DATA_ROWS = 3
+_LETTERED_ID = re.compile(r"[A-Za-z]{1,2}\d+")
 _BLANK, _VALUE, _GAP, _WORD = range(4)
 
 
@@ -30,7 +32,11 @@ def is_value(text: str) -> bool:
     """Whether a cell is a number or a date."""
     if text.replace(".", "", 1).isdecimal():
         return True
-    return any(map(str.isdigit, text)) and (parse_quantity(text) is not None or is_date(text))
+    return (
+        any(map(str.isdigit, text))
+        and not _LETTERED_ID.fullmatch(text)
+        and (parse_quantity(text) is not None or is_date(text))
+    )
 
 
 def find_header(rows: list[list[str]], at: int | None = None) -> Header:
@@ -171,6 +177,8 @@ def is_posting_row(row: list[str]) -> bool:
 
 def _flatten(rows: list[list[str]]) -> list[str]:
     """Join stacked rows. A name in an upper row, as a merged cell leaves it, spans the blanks to its right."""
+    if len(rows) == 1:
+        return rows[0]
     names, carried = [], [""] * len(rows)
     for column in zip(*rows, strict=True):
         column = tuple("" if level and text in BLANKS else text for level, text in enumerate(column))

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from dectree.tables.cells.parsed import Parsed
@@ -70,10 +71,10 @@ def link_chaoxing(draft: Draft) -> None:
 def excuse_deferred(draft: Draft) -> None:
     """A deferred exam is no result yet: neither the 0 entered for it nor a total that counts that 0."""
     found = {
-        name: said
+        name: _rows_where(each, DEFERRED.search)
         for name, each in draft.cells.items()
-        if (_REMARK.search(name) or _EXAM.search(name)) and (each.kind == "text" or len(each.word_rows))
-        if len(said := _rows_where(each, DEFERRED.search))
+        if (each.kind == "text" or len(each.word_rows)) and (_REMARK.search(name) or _EXAM.search(name))
+        if any(map(DEFERRED.search, _texts_of(each)))
     }
     if not found:
         return
@@ -98,12 +99,21 @@ def excuse_deferred(draft: Draft) -> None:
         )
 
 
+def _texts_of(column: Parsed) -> set[str]:
+    """The column's words and, if it is text, its values."""
+    sources = [column.words, column.values] if column.kind == "text" else [column.words]
+    return {
+        text for cells in sources if len(cells) for text in pa.array(cells).unique().drop_null().to_pylist()
+    }
+
+
 def _rows_where(column: Parsed, test: Callable[[str], object]) -> pd.Series:
     """The words and texts of a column that pass a test, by position."""
     sources = [pd.Series(column.words, index=column.word_rows, dtype="str")]
     if column.kind == "text":
         sources.append(pd.Series(column.values))
-    return pd.concat(texts[texts.isin([*filter(test, texts.dropna().unique())])] for texts in sources)
+    passing = list(filter(test, _texts_of(column)))
+    return pd.concat(texts[texts.isin(passing)] for texts in sources)
 
 
 def _clear(numbers: Parsed, rows: NDArray[np.bool_] | NDArray[np.intp], state: str) -> None:

@@ -60,6 +60,8 @@ def _unread(draft: Draft) -> list[str]:
     shown: list[str] = []
     total = 0
     for name, each in draft.cells.items():
+        if not len(each.word_rows):
+            continue
         places = np.flatnonzero(each.states[each.word_rows] == STATE_CODE[UNKNOWN])
         total += len(places)
         for place in places[: 2 * _MOST_NAMED - len(shown)].tolist():
