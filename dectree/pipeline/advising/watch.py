@@ -49,7 +49,9 @@ def watch_course(course: Course, rules: WatchRules = _USUAL) -> Watch:
         data = course.settings.data
         if not course.past and (files := course.current_files):
             files = files if data.plan.as_of_week is None else files.at(data.plan.as_of_week)
-            return watch_class(current_class(files, data.term_column, data.current_term)[0], data, rules)
+            watch = watch_class(current_class(files, data.term_column, data.current_term)[0], data, rules)
+            notes = (*(doubt.text for doubt in files.doubts), *files.warnings, *watch.facts.notes)
+            return replace(watch, facts=replace(watch.facts, notes=notes))
         prepared = course.prepared
         names = prepared.columns.matches
         roles = tuple((names.get(name, name), role) for name, role in data.roles)

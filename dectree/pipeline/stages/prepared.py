@@ -28,6 +28,7 @@ from dectree.tables.table import UNKNOWN, Table
 from dectree.wording import counted, listed
 
 _FEW_STRAGGLERS = 0.15
+_ENOUGH_TO_KNOW = 20  # columns, by which the past class is known again
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +120,7 @@ def prepare(cohorts: Cohorts, settings: DataSettings) -> Prepared:
     mixed: list[str] = []
     if cohorts.current is not None:
         numbers = [name for name, column in past.columns.items() if column.kind == "number"]
-        marks = describe(past, dict.fromkeys(numbers, False), limits)
+        marks = describe(past, dict.fromkeys(numbers[:_ENOUGH_TO_KNOW], False), limits)
         current, mixed = without_past_class(cohorts.current, rule.column, marks, len(past.frame))
     stragglers = cohorts.current is None and are_stragglers(table, waiting, cohorts.term)
     evidence = Evidence(past, current, outcome, rule.column, identity, cohorts.term, limits, stragglers)

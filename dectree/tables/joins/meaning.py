@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
+import pandas as pd
+
 from dectree.tables.identity import identity_kind, is_code_header
 from dectree.tables.table import Column, Kind, Table
 from dectree.tables.titles import fold, title_key
@@ -11,6 +13,7 @@ from dectree.tables.topic import Topic
 
 # Rows that are looked at to tell what a table is.
 SAMPLE = 100_000
+_SERIAL_2000, _SERIAL_2060 = 36_526, 58_441
 SOURCE = "the file that the row came from"
 
 
@@ -172,11 +175,18 @@ def time_column(table: Table) -> str | None:
         name
         for name in titled(table, TIME, "number")
         if name not in MARK and not re.search(r"\d", name) and not table.columns[name].work
-        if fold(name) not in ("time", "时间") or table.frame[name].min() > 1e8
+        if fold(name) not in ("time", "时间")
+        or table.frame[name].min() > 1e8
+        or are_serial_dates(table.frame[name])
     ]
     others = (DUE, LEAVING, _NOT_AN_EVENT_TIME)
     usable = (name for name in dates + numbers if not table.columns[name].bookkeeping)
     return first(name for name in usable if not any(name in topic for topic in others))
+
+
+def are_serial_dates(numbers: pd.Series) -> bool:
+    """Whether these are dates of this century as a spreadsheet counts them, in days since 1900."""
+    return bool(numbers.min() >= _SERIAL_2000 and numbers.max() < _SERIAL_2060)
 
 
 def leaving_column(table: Table) -> str | None:

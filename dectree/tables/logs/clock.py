@@ -17,6 +17,7 @@ QUIET = 0.2
 EARLIEST_START, LATEST_START = 42, 28
 LONGEST_PAUSE = 14
 _MONDAY = 4  # 5 January 1970
+_SERIAL_1970 = 25_569
 _UNIX_SECONDS, _UNIX_MILLISECONDS = 1e8, 1e11
 
 
@@ -33,7 +34,7 @@ class Days:
 
 
 def days_of(table: Table, name: str) -> Days:
-    """A column of dates, Unix times, day numbers or week numbers as days."""
+    """A column of dates, Unix times, a spreadsheet's serial dates, day numbers or week numbers as days."""
     values = table.frame[name]
     if table.columns[name].kind == "date":
         dates = values.dt.tz_localize(None).to_numpy().astype("datetime64[D]")
@@ -44,6 +45,8 @@ def days_of(table: Table, name: str) -> Days:
     if typical > _UNIX_SECONDS:
         per_day = 86_400_000 if typical > _UNIX_MILLISECONDS else 86_400
         return Days((numbers // per_day).astype(np.float32), dated=True)
+    if meaning.are_serial_dates(values):
+        return Days((np.floor(numbers) - _SERIAL_1970).astype(np.float32), dated=True)
     return Days(np.floor(numbers * (7 if name in meaning.WEEK else 1)).astype(np.float32), False)
 
 

@@ -3,6 +3,7 @@
 import pandas as pd
 import pytest
 
+from dectree.pipeline.advising.watch import watch_course
 from dectree.pipeline.course import Course
 from dectree.pipeline.settings import Settings
 from dectree.pipeline.stages.cohorts import CoverageError
@@ -120,3 +121,15 @@ def test_two_students_under_one_id_do_not_get_each_others_events():
     first, second = NOW["Student ID"][:2]
     course = Course(PAST_FILES, files(NOW.replace(second, first), LOG.replace(second, first)), SETTINGS)
     assert course.listing.table.frame[EVENTS].isna().tolist() == [True] * 2 + [False] * 78
+
+
+def test_dates_saved_as_a_spreadsheets_serial_numbers_give_the_same_counts():
+    serials = LOG.assign(Time=(LOG["Time"] - pd.Timestamp("1899-12-30")).dt.days + 0.5)
+    plain, other = (Course(PAST_FILES, files(NOW, log), SETTINGS).listing for log in (LOG, serials))
+    pd.testing.assert_frame_equal(other.table.frame, plain.table.frame)
+
+
+def test_the_watch_list_does_not_call_students_inactive_whom_the_log_may_miss():
+    watch = watch_course(Course((), files(NO_SECTIONS, events_of(NOW.head(45)))))
+    assert not watch.reasons.str.contains("activity").any()
+    assert "no event for 35 of the 80" in watch.facts.notes[0]
