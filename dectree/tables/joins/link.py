@@ -12,6 +12,7 @@ from dectree.tables.joins.coded import coded
 from dectree.tables.joins.join import join, look_up
 from dectree.tables.joins.keys import Key
 from dectree.tables.joins.stack import like_groups, stack
+from dectree.tables.joins.totals import terms_on_one_scale
 from dectree.tables.logs.events import Matched, match_log
 from dectree.tables.logs.layout import is_log, log_layout
 from dectree.tables.logs.roster import find_staff, per_term, roster_from_log
@@ -136,7 +137,8 @@ def _choose_roster(linked: Linked, files: list[File], logs: list[File], plan: Pl
     able = [file for file in files if not logs or file.asked.role == "roster" or meaning.person(file.table)]
     if able:
         best = max(able, key=lambda f: (f.asked.role == "roster", f.asked.role is None, roster_rank(f.table)))
-        linked.roster = best.table
+        linked.roster, assumed = terms_on_one_scale(best.table)
+        linked.notes += assumed
         linked.record(best, "roster", None)
         if len(files) + len(logs) > 1:
             linked.notes.append(f"The students are those of {best.table.name}.")

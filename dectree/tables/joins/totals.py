@@ -1,10 +1,14 @@
-"""Putting the marks of stacked files on one scale."""
+"""Putting the marks of stacked files, or of one file's terms, on one scale."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from dectree.tables.joins import meaning
-from dectree.tables.joins.cells import Cells
+from dectree.tables.joins.cells import Cells, cells_of, with_cells
+from dectree.tables.joins.coded import coded
+from dectree.tables.table import Table
 
 _USUAL_TOTALS = (1, 4, 5, 10, 15, 20, 25, 30, 40, 50, 100, 150, 200)
 _EXTRA_CREDIT = 1.05
@@ -39,6 +43,25 @@ def on_one_scale(
     return scaled, (
         f"“{model.column.title}” was taken to be {' and '.join(assumed)}, and rescaled to out of {_total(model):g}."
     )
+
+
+def terms_on_one_scale(table: Table) -> tuple[Table, list[str]]:
+    """The same for terms that someone has pasted one under another."""
+    term = meaning.term_column(table)
+    if term is None or len((terms := coded(table, term)).labels) < 2:
+        return table, []
+    groups = [np.flatnonzero(terms.codes == code) for code in range(len(terms.labels))]
+    changed, notes = {}, []
+    for name, cells in cells_of(table).items():
+        if meaning.holds_marks(cells.column) and not cells.column.maximum:
+            pieces, assumed = on_one_scale([cells.gather(rows) for rows in groups], terms.labels, guess=True)
+            if assumed:
+                values = cells.values.copy()
+                for rows, piece in zip(groups, filter(None, pieces), strict=True):
+                    values.iloc[rows] = piece.values.to_numpy()
+                changed[name] = replace(cells, values=values)
+                notes.append(assumed)
+    return (with_cells(table, changed) if changed else table), notes
 
 
 def _total(piece: Cells) -> float:

@@ -76,3 +76,11 @@ def test_marks_plainly_out_of_another_total_are_rescaled_and_a_weak_section_is_n
     stacked = table.frame.tail(30)[["Final grade", "Quiz 1", "Essay", "Video views"]]
     assert stacked.to_numpy() == pytest.approx(second[stacked.columns].to_numpy() * [5, 10, 1, 1])
     assert "“Final grade” was taken to be out of 20 in b.csv" in " ".join(table.notes)
+
+
+def test_terms_of_one_file_are_put_on_one_scale_too():
+    both = pd.concat([make_class(40, seed).assign(Term=f"Fall 202{seed}") for seed in (0, 1)])
+    mixed = both.assign(**{"Final grade": both["Final grade"] / np.repeat([5, 1], 40)})
+    table = assemble([as_table(mixed)]).table
+    pd.testing.assert_frame_equal(table.frame, as_table(both).frame)
+    assert "out of 20 in Fall 2020" in table.notes[-1]
