@@ -3,7 +3,7 @@
 import gc
 import sys
 
-from dectree.errors import NO_MEMORY, InputError
+from dectree.errors import NO_MEMORY, InputError, is_out_of_memory
 
 _OBJECTS_A_COLLECTION = 20_000
 """Python's own figure has it look for garbage hundreds of times while pandas and numba load."""
@@ -19,9 +19,11 @@ def main() -> None:
         app(prog_name="dectree")
     except InputError as error:
         sys.exit(f"dectree: {error}")
-    except MemoryError:
-        sys.exit(f"dectree: {NO_MEMORY}")
     except OSError as error:
         sys.exit(f"dectree: {error.filename or 'A file'} could not be used: {error.strerror or error}.")
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+        sys.exit(f"dectree: {NO_MEMORY}")
     finally:
         gc.freeze()  # spares the exit a walk through every object

@@ -1,5 +1,6 @@
 """Each command turns its arguments into one call on the pipeline."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from dectree.cli.memory_cap import fit_under_cap
 from dectree.cli.options import (
     Choices,
     CompleteLogs,
@@ -31,6 +33,8 @@ def dashboard(
 
     With no command, opens the dashboard.
     """
+    if "--help" not in sys.argv:
+        fit_under_cap(context.invoked_subcommand)
     if context.invoked_subcommand is None:
         from dectree.ui.server.launch import launch
 

@@ -11,6 +11,7 @@ from dectree.errors import InputError
 from dectree.prepare.cleaning import Change
 from dectree.render.sheets import csv_bytes, csv_text, excel_bytes
 
+_CELLS_A_WRITE = 500_000
 _MOST_CHANGES = 50
 
 
@@ -47,6 +48,8 @@ def write_file(path: Path, data: bytes) -> None:
 
 def write_table(frame: pd.DataFrame, path: Path | None = None) -> None:
     if path is None:
-        sys.stdout.write(csv_text(frame))
+        step = _CELLS_A_WRITE // max(frame.shape[1], 1) + 1
+        for start in range(0, max(len(frame), 1), step):
+            sys.stdout.write(csv_text(frame.iloc[start : start + step], header=not start))
     else:
         write_file(path, excel_bytes(frame) if path.suffix.lower() == ".xlsx" else csv_bytes(frame))

@@ -23,10 +23,12 @@ EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_NAME_LENGTH = 1_048_576, 16_384, 31
 WIDEST_COLUMN = 80
 
 
-def csv_text(frame: pd.DataFrame) -> str:
+def csv_text(frame: pd.DataFrame, header: bool = True) -> str:
     """CSV for a terminal or a pipe. Booleans are `true` and `false`."""
     safe = pd.DataFrame({i: _csv_column(frame.iloc[:, i]) for i in range(frame.shape[1])})
-    return safe.to_csv(index=False, header=[escape_csv(str(name)) for name in frame], lineterminator="\n")
+    return safe.to_csv(
+        index=False, header=header and [escape_csv(str(name)) for name in frame], lineterminator="\n"
+    )
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dectree.errors import NO_MEMORY, InputError
+from dectree.errors import NO_MEMORY, InputError, is_out_of_memory
 from dectree.ui import state
 from dectree.ui.classes.bar import class_bar
 from dectree.ui.pages import PAGES, page_path
@@ -51,7 +51,7 @@ def show_failure(error: Exception) -> bool:
     st.session_state[state.FAILURES] = st.session_state.get(state.FAILURES, 0) + 1
     if isinstance(error, InputError):
         show_error(error)
-    elif isinstance(error, MemoryError):
+    elif is_out_of_memory(error):
         state.desk().forget_results()
         show_error(InputError(f"{NO_MEMORY} Your files and choices are still here."))
     else:

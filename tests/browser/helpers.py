@@ -66,6 +66,10 @@ def serving_dectree(data_dir, port=None, env=None):
     return serving([DECTREE, "--port", str(port), "--no-browser"], port, data_dir, env)
 
 
+def under_memory_cap(gigabytes, command):
+    return ["sh", "-c", f'ulimit -v {int(gigabytes * 1e9 / 1024)} && exec "$@"', "sh", *command]
+
+
 def serving_script(script, data_dir):
     """A Streamlit script of the tests' own, on loopback and without telemetry."""
     port = free_port()

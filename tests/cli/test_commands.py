@@ -157,3 +157,10 @@ def test_a_renamed_column_is_matched_by_hand(run):
 def test_a_class_without_results_is_not_taken_for_a_past_one(run):
     make_class().assign(**{"Final grade": None}).to_csv("past.csv", index=False)
     assert "No student has a result" in run("train", "past.csv", *OUTCOME[:2], "-o", "m.json", refused=True)
+
+
+def test_a_table_printed_in_pieces_is_the_same(command, monkeypatch, tmp_path):
+    text = "Student ID,Mark,Group\n" + "".join(f"S{row:03},{row}.5,g{row % 3}\n" for row in range(50))
+    (tmp_path / "class.csv").write_text(text)
+    monkeypatch.setattr("dectree.cli.output._CELLS_A_WRITE", 20)
+    assert command("read", "class.csv").out == text

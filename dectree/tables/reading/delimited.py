@@ -75,6 +75,7 @@ def read_delimited(data: bytes) -> Grid:
     ends_mid_line = not data.endswith((b"\n", b"\r"))
     lines = _count(data, line_end) + ends_mid_line
     limits.check_shape(lines, width)
+    limits.check_text_room(len(data), lines * width)
     quoted = b'"' in data
     table, odd = _parse(data, delimiter, width, quoted, threads=len(data) > THREADED_BYTES)
     if quoted and (len(table) + len(odd) < lines or _count(data, b'"') % 2):

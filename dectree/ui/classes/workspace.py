@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from dectree.errors import NO_MEMORY, InputError
+from dectree.errors import NO_MEMORY, InputError, is_out_of_memory
 from dectree.pipeline.memo import Memo
 from dectree.pipeline.uploads import Upload
 from dectree.prepare.roles import identity_columns
@@ -34,10 +34,8 @@ class Workspace(ClassRecord):
         def table() -> Table:
             try:
                 return read_table(upload.data, chosen, name=upload.name, progress=self.progress)
-            except MemoryError:
-                raise InputError(f"{upload.name}: {NO_MEMORY}") from None
-            except ArrowException as error:
-                if "Failed to launch worker thread" not in str(error):  # no room for the thread's stack
+            except (MemoryError, RuntimeError, ArrowException) as error:
+                if not is_out_of_memory(error):
                     raise
                 raise InputError(f"{upload.name}: {NO_MEMORY}") from None
 
