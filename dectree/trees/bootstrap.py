@@ -41,13 +41,15 @@ class Bootstrap:
 
     There are as many draws as the rows weigh, and at least as many as rows. A balanced sample takes from each
     class as many as the smallest has, but ten at least. Rows are lined up by their content, so that neither
-    their order nor writing two equal rows as one of weight 2 changes the forest.
+    their order nor writing two equal rows as one of weight 2 changes the forest. A student with several rows
+    is drawn by one of them, and brings the others along.
     """
 
     def __init__(self, data: Dataset, params: ForestParams) -> None:
         self._seed, self._n_rows = params.seed, data.n_rows
         order = data.content_order
-        order = order[data.weights[order] > 0]
+        order = order[(data.weights[order] > 0) & (data.lead_rows[order] == order)]
+        self._lead_rows = slice(None) if data.students is None else data.lead_rows
         groups = [order[data.y[order] == k] for k in np.unique(data.y[order])] if params.balanced else [order]
         n_draws = min(
             round(np.clip(data.weights[rows].sum(), len(rows), _MOST_DRAWS_A_ROW * len(rows)))
@@ -61,4 +63,5 @@ class Bootstrap:
         times = np.zeros(self._n_rows)
         for urn in self._urns:
             times[urn.rows] = urn.times_hit(rng.random(self._n_draws))
+        times = times[self._lead_rows]
         return Draw(times, np.flatnonzero(times == 0), int(rng.integers(1 << 62)))

@@ -39,6 +39,8 @@ class Dataset:
     outline: Outline
     folds: tuple[tuple[NDArray[np.bool_], NDArray[np.bool_]], ...] | None = None
     """Masks of the training and test rows that choose alpha, in place of folds drawn at random."""
+    students: NDArray[np.integer] | None = None
+    """One number for all the rows of a student, whom a forest then draws or leaves out together."""
 
     @property
     def n_rows(self) -> int:
@@ -86,6 +88,14 @@ class Dataset:
         for codes in self.coded.codes:
             hashes = (hashes ^ (hashes >> 29)) * np.uint64(0x9E3779B97F4A7C15) + codes
         return np.argsort(hashes)
+
+    @cached_property
+    def lead_rows(self) -> NDArray[np.int64]:
+        """For each row, the one that stands for its student: their first in `content_order`."""
+        if self.students is None:
+            return np.arange(self.n_rows)
+        _, first = np.unique(self.students[self.content_order], return_index=True)
+        return self.content_order[first][np.unique(self.students, return_inverse=True)[1]]
 
 
 def make_dataset(

@@ -1,7 +1,7 @@
 """What a forest makes of the attributes: one forest for everyone, and one for each group."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -142,13 +142,17 @@ def forest_importance(
     y: ArrayLike,
     *,
     groups: ArrayLike | None = None,
+    students: ArrayLike | None = None,
     n_trees: int = 250,
     balanced: bool = True,
     algorithm: Algorithm = "cart",
     seed: int = 0,
     progress: Progress | None = None,
 ) -> ForestReport:
-    """Grow a forest on all rows and, given `groups`, one on each group's rows. `y` holds classes."""
+    """Grow a forest on all rows and, given `groups`, one on each group's rows. `y` holds classes.
+
+    Rows that share a value in `students` are drawn or left out together.
+    """
     params = ForestParams(n_trees, algorithm, balanced=balanced, seed=seed)
     if n_trees > MOST_TREES:
         raise InputError(f"A forest can have at most {MOST_TREES:,} trees.")
@@ -164,6 +168,12 @@ def forest_importance(
         for name, rows in members.items()
         if name in largest
     }
+    if students is not None:
+        numbers = _student_numbers(students, len(X))
+        sets = {
+            name: replace(each, students=numbers[members.get(name, slice(None))])
+            for name, each in sets.items()
+        }
     forests: dict[str, Findings] = {}
 
     def tell(done: float, doing: str) -> None:
@@ -202,6 +212,13 @@ def _members(groups: ArrayLike, n_rows: int) -> dict[str, NDArray[np.intp]]:
     return {name: np.flatnonzero(codes == code) for code, name in enumerate(labels.cat.categories)}
 
 
+def _student_numbers(students: ArrayLike, n_rows: int) -> NDArray[np.intp]:
+    numbers = pd.factorize(pd.Series(students))[0]
+    if len(numbers) != n_rows or (numbers < 0).any():
+        raise InputError("There must be one student for each row.")
+    return numbers
+
+
 def _findings(forest: Forest, data: Dataset) -> Findings:
     unseen, gini = unseen_importance(forest, data).clip(0), gini_importance(forest.trees)
     importance = pd.DataFrame(
@@ -217,8 +234,8 @@ def _scaled(values: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _beyond_chance(forest: Forest, data: Dataset) -> bool:
-    """Whether out-of-bag votes favour each row's own class more than they would with the classes shuffled."""
-    judged = ~np.isnan(forest.oob_proba[:, 0])
+    """Whether out-of-bag votes favour each student's own class more than they would with the classes shuffled."""
+    judged = ~np.isnan(forest.oob_proba[:, 0]) & (data.lead_rows == np.arange(data.n_rows))
     if judged.sum() < 2:
         return False
     votes, truth = forest.oob_proba[judged], np.eye(len(data.classes))[data.y[judged]]

@@ -199,6 +199,7 @@ def forest_report(course: Course, choices: ForestChoices) -> ForestReport:
             training.X,
             training.outcome.codes,
             groups=None if choices.by is None else _values(course, choices.by),
+            students=course.prepared.people.numbers,
             n_trees=choices.n_trees,
             balanced=choices.balanced,
             algorithm=choices.algorithm,

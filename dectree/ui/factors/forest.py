@@ -4,7 +4,7 @@ import streamlit as st
 
 from dectree.analysis.factors.importance import ForestReport
 from dectree.pipeline.course import Course
-from dectree.pipeline.explaining.factors import ForestChoices, forest_report, group_names, several_rows_each
+from dectree.pipeline.explaining.factors import ForestChoices, forest_report, group_names
 from dectree.pipeline.settings import ALGORITHM_NAMES
 from dectree.render.charts.forest import error_lines
 from dectree.render.charts.ranking import size_bars
@@ -44,11 +44,6 @@ def forest_panel(course: Course) -> None:
     with right:
         scaled = report.overall.importance["scaled"]
         chart(size_bars(scaled, "Importance (the largest is 100)", ".1f"), key="forest-importance")
-    if several_rows_each(course):
-        st.caption(
-            "Some students are in several terms or courses. A tree may have seen such a student's other rows, so the "
-            "error can look a little better than it is. The Accuracy page keeps each student's rows together."
-        )
     if choices.by:
         _groups(report, choices.by)
     left, right = st.columns([2, 3])

@@ -55,3 +55,14 @@ def test_groups_that_cannot_have_a_forest_are_named():
 )
 def test_where_the_error_settles(errors, trees):
     assert Findings(10_000, np.array(errors), 0.5, True, pd.DataFrame()).settles_at == trees
+
+
+def test_a_students_other_terms_do_not_flatter_the_error():
+    rng = np.random.default_rng(0)
+    students = np.repeat(np.arange(150), 4)
+    X, y = pd.DataFrame(rng.random((150, 5))[students]).add_prefix("x"), (rng.random(150) < 0.5)[students]
+    by_row = dectree.forest_importance(X, y, n_trees=60).overall
+    by_student = dectree.forest_importance(X, y, students=students, groups=students % 2, n_trees=60)
+    assert by_row.errors[-1] < 0.2
+    assert by_student.summary["error"].between(0.35, 0.65).all()
+    assert not any(found.beyond_chance for found in by_student.forests.values())
