@@ -12,6 +12,7 @@ from dectree.pipeline.settings import DataSettings
 from dectree.prepare.matching import find_column, titled
 from dectree.tables.assembled import Assembled, Doubt
 from dectree.tables.joins import meaning
+from dectree.tables.logs.calendar import has_left_by_now
 from dectree.tables.table import Table
 from dectree.tables.titles import fold
 from dectree.wording import as_labels, counted, listed
@@ -89,8 +90,8 @@ def make_cohorts(
         now, gone = current_class(current, settings.term_column, settings.current_term)
         left.append(gone)
     elif listing.any():
-        now = table.take(listing & ~past.left)
-        left.append(table.take(listing & past.left))
+        now, gone = _still_here(past, table, listing)
+        left.append(gone)
     return Cohorts(table.take(learn & ~past.left), now, term, past, tuple(left), tuple(notes), warnings)
 
 
@@ -100,7 +101,14 @@ def current_class(files: Assembled, column: str | None, term: str | None) -> tup
     rows = np.ones(len(table.frame), bool)
     if term is not None:
         rows = _in_terms(table, term_column(table, column or files.term), [term])
-    return table.take(rows & ~files.left), table.take(rows & files.left)
+    return _still_here(files, table, rows)
+
+
+def _still_here(files: Assembled, table: Table, rows: NDArray[np.bool_]) -> tuple[Table, Table]:
+    """Split current students. With no cut, the files are as of today."""
+    students = table.take(rows)
+    left = has_left_by_now(students) if files.plan.as_of_week is None else files.left[rows]
+    return students.take(~left), students.take(left)
 
 
 def term_column(table: Table, chosen: str | None) -> str | None:

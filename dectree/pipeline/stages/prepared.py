@@ -187,7 +187,7 @@ def _notes(cohorts: Cohorts, rule: OutcomeRule, waiting: NDArray[np.bool_], colu
         fate = "Set aside" if cohorts.current else "Taken as the current students"
         notes.append(f"{fate}: {counted(int(waiting.sum()), 'row')} with no result in “{rule.column}”.")
     if gone := sum(len(table.frame) for table in cohorts.left):
-        notes.append(f"Shown apart, because they had left by then: {counted(gone, 'student')}.")
+        notes.append(f"Shown apart, because they had left: {counted(gone, 'student')}.")
     if describes(cohorts, rule.column):
         notes.append(f"{DESCRIBES} To predict, switch to next term's band under Factors, Conduct.")
     by_reason: dict[str, list[str]] = {}

@@ -67,7 +67,7 @@ class SavedModel:
                 f"so its counts were multiplied by {pace:.2g}."
             )
         if len(left.frame):
-            notes.append(f"Not listed, because they had left by then: {len(left.frame):,}.")
+            notes.append(f"Not listed, because they have left: {len(left.frame):,}.")
         listing = list_current(self.model, table, matches, dict(data.roles), self.settings.listing, pace)
         return replace(listing, notes=(*notes, *listing.notes, *assembled.table.notes))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from dectree.tables.joins import meaning
 from dectree.tables.joins.cells import Floats, Ints, Mask
@@ -13,6 +14,7 @@ from dectree.tables.table import Table
 
 # Stacked files whose logs begin within this many days are sections of one term.
 SAME_TERM_DAYS = 28
+_MOST_WHO_LEAVE = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,15 @@ def has_left(roster: Table, calendar: Calendar, cut: float | None) -> Mask:
     if name is None or cut is None:
         return np.zeros(len(roster.frame), dtype=bool)
     return days_of(roster, name).in_term(calendar.starts[calendar.term]) <= cut
+
+
+def has_left_by_now(roster: Table) -> Mask:
+    """Per row: has a withdrawal date that has passed. One that most of the class has is the course's end."""
+    if (name := meaning.leaving_column(roster)) is None:
+        return np.zeros(len(roster.frame), dtype=bool)
+    days = days_of(roster, name)
+    left = days.values <= day_of(pd.Timestamp.now()) if days.dated else np.abs(days.values) > 0
+    return left & (np.count_nonzero(left) <= _MOST_WHO_LEAVE * len(left))
 
 
 def marked(roster: Table, calendar: Calendar, cut: float | None) -> Table:

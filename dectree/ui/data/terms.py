@@ -124,6 +124,6 @@ def left_panel(course: Course) -> None:
     for name, gone in zip(("past", "current"), course.cohorts.left, strict=False):
         if len(gone.frame):
             st.markdown(
-                f"**{len(gone.frame):,} {name} students had left by then**, so they are not counted or listed."
+                f"**{len(gone.frame):,} {name} students had left**, so they are not counted or listed."
             )
             table(find_people(gone, {}).with_groups, name=f"left-{name}", key=f"left-{name}", height=220)

@@ -133,3 +133,13 @@ def test_the_watch_list_does_not_call_students_inactive_whom_the_log_may_miss():
     watch = watch_course(Course((), files(NO_SECTIONS, events_of(NOW.head(45)))))
     assert not watch.reasons.str.contains("activity").any()
     assert "no event for 35 of the 80" in watch.facts.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("dates", "listed"),
+    [(["2020-03-02"] * 5 + ["2999-01-04"] * 3 + [None] * 72, 75), (["2020-06-30"] * 80, 80)],
+)
+def test_with_no_cut_students_who_have_withdrawn_are_not_listed(dates, listed):
+    course = Course((as_table(PAST),), (as_table(NOW.assign(**{"Withdrawal date": dates})),), SETTINGS)
+    assert course.cohorts.current.frame["Student ID"].tolist() == NOW["Student ID"].tolist()[-listed:]
+    assert len(course.cohorts.left[1].frame) == 80 - listed
