@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 
 from benchmarks.shapes import SHAPES, synthetic
-from dectree.trees import divide
+from dectree.trees import divide, memory
 from dectree.trees.fit import fit_tree
 from dectree.trees.params import TreeParams
 from dectree.trees.route import predict_proba
+from dectree.trees.search import search
 from dectree.trees.serial import tree_from_dict, tree_to_dict
 from dectree.trees.trace import Trace
+from dectree.trees.workspace import Sample
 from tests.trees import naive
 from tests.trees.tables import assert_same_tree, dataset_of, random_table
 
@@ -61,6 +63,17 @@ def test_long_columns_with_many_near_values_are_cut_like_the_naive_growers(scale
     assert_grown_like(fit_tree(data, params), data, params, expected)
 
 
+@pytest.mark.parametrize("scale", [0.1, 0.01, 0.002, 0.0005, 0.00002])
+@pytest.mark.parametrize("step", [1, 5, 40])
+def test_no_cut_is_counted_between_values_that_are_too_close(scale, step):
+    x = np.random.default_rng(step).normal(size=4000) * scale
+    data = dataset_of({"x": x}, np.arange(len(x)) // step % 2)
+    rows = np.arange(0, len(x), step)
+    found = search(data, TreeParams(min_leaf=1), Sample(rows, np.ones(len(rows)))).candidates[0]
+    values, side = np.sort(x[rows]), min(25, len(rows) // 20)
+    assert found.n_cuts == (values[:-1] + 1e-5 < values[1:])[side - 1 : len(rows) - side].sum()
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("params", [TreeParams(), TreeParams("cart", max_depth=9)])
 def test_dividing_the_work_does_not_change_the_tree(shape, params, monkeypatch):
@@ -68,6 +81,7 @@ def test_dividing_the_work_does_not_change_the_tree(shape, params, monkeypatch):
     whole = fit_tree(data, params, threads=1)
     assert_same_tree(fit_tree(data, params, threads=3), whole)
     monkeypatch.setattr(divide, "_CACHED_ROWS", 100)
+    monkeypatch.setattr(memory, "_LARGE", 1000)
     assert_same_tree(fit_tree(data, params, threads=1), whole)
     assert_same_tree(fit_tree(data, params, threads=4), whole)
 
