@@ -15,6 +15,8 @@ import streamlit as st
 _DELAY = 0.3
 """Seconds for the browser to fetch the first page's scripts before anything competes for the processor."""
 _GETTING_READY = "Preparing the tree engine. The first time after installing, this can take a minute."
+_OWN_SCRIPTS = ("idle.js", "uploads.js", "focus.js")
+"""What the browser does while it waits for a rerun, and after one."""
 _HEAVY_SCRIPTS = ("DataFrame", "PlotlyChart", "StreamlitSyntaxHighlighter")
 """Streamlit loads each on first use, which holds up the first table, chart or message by up to a second."""
 _ready = threading.Event()
@@ -23,7 +25,7 @@ _ready = threading.Event()
 def waiting_notice() -> AbstractContextManager[None]:
     """Shows after half a second, so that no wait is silent, whether or not the work reports its progress."""
     corner = st.container(key="waiting", gap=None)
-    corner.html(_preloader(), unsafe_allow_javascript=True)
+    corner.html(_script(), unsafe_allow_javascript=True)
     return corner.spinner("Working" if _ready.is_set() else _GETTING_READY, show_time=True)
 
 
@@ -36,17 +38,25 @@ def start_warming() -> None:
 
 
 @cache
+def _script() -> str:
+    """Runs once in a tab, however often it is drawn."""
+    folder = Path(__file__).with_name("assets")
+    parts = [*((folder / name).read_text("utf-8") for name in _OWN_SCRIPTS), _preloader()]
+    body = "\n".join(parts)
+    return f"<script>window.dectreeStarted ??= (() => {{\n{body}\nreturn true; }})()</script>"
+
+
 def _preloader() -> str:
     """A script that has the browser load the heavy ones, each when it has nothing else to do."""
     site = Path(st.__file__).with_name("static")
     files = (file for name in _HEAVY_SCRIPTS for file in site.glob(f"static/js/{name}.*.js"))
     addresses = json.dumps([f"./{file.relative_to(site).as_posix()}" for file in files])
-    return f"""<script>(async () => {{
+    return f"""(async () => {{
         for (const address of {addresses}) {{
             await new Promise(window.requestIdleCallback ?? setTimeout);
             await import(address);
         }}
-    }})()</script>"""
+    }})();"""
 
 
 def _warm() -> None:

@@ -142,3 +142,20 @@ def test_a_bad_file_gets_one_sentence_and_the_work_stays(page, contents, cause):
     go_to(page, "Tree")
     go_to(page, "Data")
     expect(page.get_by_label("At risk below", exact=True)).to_have_value("70")
+
+
+@pytest.mark.parametrize("readable", [True, False])
+def test_a_click_on_the_menu_waits_for_an_upload_and_a_refusal_cancels_it(page, readable):
+    on_the_way = []
+    page.route("**/upload_file/**", lambda route: on_the_way.append(route), times=1)
+    contents = (SAMPLES / "mooc_past.csv").read_bytes() if readable else b""
+    with page.expect_request("**/upload_file/**"):
+        page.locator("input[type=file]").first.set_input_files(
+            {"name": "marks.csv", "mimeType": "text/csv", "buffer": contents}
+        )
+    go_to(page, "Tree")
+    on_the_way[0].continue_()
+    expect(page.locator(".viewer #n0") if readable else page.get_by_role("alert")).to_be_visible()
+    expect(page.locator("a[aria-busy]")).to_have_count(0)
+    wait_idle(page)
+    expect(page).to_have_title("Tree" if readable else "Data")

@@ -36,7 +36,7 @@ def summary(course: Course) -> None:
             with result:
                 outcome_controls(course)
             prepared = course.prepared
-            text, action = answer.columns([3, 1], vertical_alignment="center")
+            text, action = answer.columns([7, 3], vertical_alignment="center")
             with text:
                 outcome_counts(prepared)
             for warning in course.cohorts.warnings:
@@ -56,7 +56,7 @@ def summary(course: Course) -> None:
 def summary_without_past(space: Workspace) -> None:
     """For a project file or a current class alone. An export that the tree cannot read is told of at once."""
     with st.container(border=True):
-        text, action = st.columns([3, 1], vertical_alignment="center")
+        text, action = st.columns([7, 3], vertical_alignment="center")
         if not space.has_received_tree:
             text.markdown(
                 "With no past class there is nothing to predict from, but you can see who is behind."
@@ -87,7 +87,7 @@ def _received_summary(course: Course, text: DeltaGenerator, action: DeltaGenerat
 
 
 def _way_on(place: DeltaGenerator, label: str) -> None:
-    if place.button(label, type="primary", icon=":material/flag:", width="stretch"):
+    if place.button(label, type="primary", icon=":material/flag:", width="stretch", wrap=True, key="way-on"):
         st.switch_page(page_path("students"))
 
 
