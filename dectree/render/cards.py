@@ -1,8 +1,10 @@
 """Graphviz HTML labels: a node's card, headed by its branch's label, and the legend."""
 
+import re
 import textwrap
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -10,6 +12,7 @@ import numpy as np
 from dectree.analysis.rules.leaves import NOBODY
 from dectree.render.colours import NEUTRAL, class_colours
 from dectree.render.escape import escape_graphviz
+from dectree.render.names import short_names
 from dectree.trees.tree import Split, Tree
 from dectree.wording import count_text
 
@@ -23,16 +26,30 @@ MOST_COUNTS = 4
 
 _BARE = 'BORDER="0" CELLSPACING="0" CELLPADDING="0"'
 _FILLER = "\0"
+_ELISION = re.compile(r"…(?=\w)")
+_CLOSING = re.compile("\n([）】》」，。、：；]+)\n?")
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """Escaped lines of about `width` Latin letters. A Chinese character is two wide and may end a line."""
-    # textwrap counts characters, so the wide ones are padded to two.
-    padded = "".join(_FILLER + c if east_asian_width(c) in "WF" else c for c in text.replace(_FILLER, " "))
-    lines = textwrap.wrap(padded, width) or [" "]
+    """Escaped lines of about `width` Latin letters."""
+    lines = _lines(text, width)
     if len(lines) > MOST_LINES:
-        lines = [*lines[: MOST_LINES - 1], "…" + padded[1 - width :]]
-    return [escape_graphviz(line.replace(_FILLER, "") or " ") for line in lines]
+        lines = _lines(short_names([text], _room(width))[text], width)
+    return [escape_graphviz(line or " ") for line in lines]
+
+
+def _lines(text: str, width: int) -> list[str]:
+    """A Chinese character is two wide and may end a line, but a closing mark may not begin one."""
+    # textwrap counts characters, so the wide ones are padded to two.
+    spaced = _ELISION.sub("… ", text.replace(_FILLER, " "))
+    padded = "".join(_FILLER + c if east_asian_width(c) in "WF" else c for c in spaced)
+    lines = "\n".join(textwrap.wrap(padded, width)).replace(_FILLER, "")
+    return _CLOSING.sub(r"\1\n", lines).rstrip("\n").split("\n")
+
+
+def _room(width: int) -> int:
+    """Letters that fit in `MOST_LINES`, given that lines end between words."""
+    return MOST_LINES * width * 4 // 5
 
 
 @dataclass(frozen=True)
@@ -62,10 +79,20 @@ class Cards:
             return f"{self.risk(node)} risk"
         return self.tree.classes[self.tree.proba[node].argmax()]
 
-    def title(self, node: int) -> str:
+    @property
+    def _title_width(self) -> int:
+        return SIDEWAYS_TITLE_WIDTH if self.sideways or not self.risks else UPRIGHT_TITLE_WIDTH
+
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        return short_names((attribute.name for attribute in self.tree.attributes), _room(self._title_width))
+
+    def _title(self, node: int) -> list[str]:
         if self.tree.split[node] == Split.LEAF:
-            return self.verdict(node)
-        return self.tree.attributes[self.tree.attribute[node]].name
+            return wrapped(self.verdict(node), BRANCH_WIDTH)
+        name = self.tree.attributes[self.tree.attribute[node]].name
+        fits = len(_lines(name, self._title_width)) <= MOST_LINES
+        return wrapped(name if fits else self._short_names[name], self._title_width)
 
     def label(self, node: int, branch: str, footer: str, outline: str | None, tip: bool) -> str:
         """The card under its `branch` label. `outline` is the colour of a lit card's border.
@@ -74,9 +101,8 @@ class Cards:
         """
         leaf = self.tree.split[node] == Split.LEAF
         colour = self.colours[self.tree.proba[node].argmax()] if tip else NEUTRAL
-        width = SIDEWAYS_TITLE_WIDTH if self.sideways or not self.risks else UPRIGHT_TITLE_WIDTH
         # A row for each line, because Graphviz sets lines within one cell too tightly.
-        rows = [f"<B>{line}</B>" for line in wrapped(self.title(node), BRANCH_WIDTH if leaf else width)]
+        rows = [f"<B>{line}</B>" for line in self._title(node)]
         rows += [self._bar(node), _small(self._counts(node))] if self._peopled(node) else [_small("nobody")]
         if leaf and self._with_risk and len(self.tree.classes) > 2:
             rows.append(_small(f"{self.risk(node)} risk"))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from math import ceil
 from typing import Any, NoReturn, TypeVar
 
 import pandas as pd
@@ -16,14 +15,10 @@ from dectree.render.escape import escape_markdown
 from dectree.render.picture import MIME, tree_picture
 from dectree.render.sheets import CSV_MIME, EXCEL_MIME, csv_bytes, excel_bytes
 from dectree.trees.tree import Tree
+from dectree.ui.grids import show_grid
 from dectree.ui.pages import PAGES, page_path
 from dectree.ui.privacy import conceal
-from dectree.wording import text_width
 
-RULE_WIDTH, _LETTERS_A_LINE, _MOST_LINES, _RULES_HEIGHT = 560, 85, 6, 341
-_WRAPS_FROM = 62
-"""Streamlit wraps a cell's text only in rows taller than 4 rem."""
-_HEADER_HEIGHT, _ROW_HEIGHT = 38, 35
 Panel = TypeVar("Panel")
 
 
@@ -41,29 +36,17 @@ def table(
     identity: Collection[str] = (),
     **options: Any,
 ) -> Any:
-    """A grid with downloads under it. Returns what `st.dataframe`, which takes `options`, returns.
+    """A grid with downloads under it. Returns what `show_grid`, which takes `options`, returns.
 
     Columns named in `percent` hold shares from 0 to 1. On a projector, columns that say who a student is
     are hidden; `identity` names any that are not under the file's own header.
     """
     shares = {column: st.column_config.NumberColumn(format="percent") for column in percent}
-    options = {"hide_index": True, **options, "column_config": shares | options.get("column_config", {})}
+    options = options | {"column_config": shares | options.get("column_config", {})}
     # Rounded here, because the grid would cut 91.7% down to 91% while the tree says 92%.
-    event = st.dataframe(conceal(frame, identity).round(dict.fromkeys(percent, 2)), key=key, **options)
+    event = show_grid(conceal(frame, identity).round(dict.fromkeys(percent, 2)), key=key, **options)
     table_downloads(frame, name=name, key=key, percent=percent)
     return event
-
-
-def rule_rows(premises: Collection[str]) -> dict[str, Any]:
-    """Options for `table` that make rows tall enough for the longest of these in a column of `RULE_WIDTH`."""
-    lines = min(ceil(max(map(text_width, premises), default=0) / _LETTERS_A_LINE), _MOST_LINES)
-    row = _ROW_HEIGHT if lines <= 1 else max(_WRAPS_FROM, 20 * lines + 8)
-    return {"row_height": row, "height": _HEADER_HEIGHT + min(row * max(len(premises), 1), _RULES_HEIGHT)}
-
-
-def grid_height(rows: int, most: int) -> int:
-    """Pixels that fit a grid's header and rows, or `most`."""
-    return min(_HEADER_HEIGHT + _ROW_HEIGHT * rows, most)
 
 
 def table_downloads(

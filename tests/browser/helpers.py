@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 DECTREE = str(Path(sysconfig.get_path("scripts")) / "dectree")
 STREAMLIT = [sys.executable, "-m", "streamlit"]
 LAPTOP = {"width": 1366, "height": 768}
+TABLET = {"width": 768, "height": 1024}
 PATIENCE = 120
 """Seconds. The first tree on a fresh machine waits for numba to compile."""
 

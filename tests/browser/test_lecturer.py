@@ -76,7 +76,7 @@ def test_a_whole_lesson_on_an_uploaded_table(page):
     page.keyboard.press("ArrowRight")
     expect(board).to_contain_text("The best is Quiz 1 ≤")
     choose(page, "Second number", MARKUP)
-    expect(page.locator(".ytitle")).to_have_text(MARKUP)
+    expect(page.locator(".ytitle")).to_have_text("![a](http://example.i…<b>$x$</b>")
     assert in_view_together(page, ".viewer", ".js-plotly-plot")
 
     topic(page, "Gaps", "a weight of 1")

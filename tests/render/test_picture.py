@@ -56,10 +56,8 @@ def test_any_name_can_be_drawn(name):
 
 def test_chinese_wraps_by_width_and_a_long_name_keeps_both_ends():
     assert wrapped("期中考试平均成绩", 8) == ["期中考试", "平均成绩"]
-    assert wrapped("Start " + "middle " * 20 + "week 7", 12)[::2] == [
-        "Start middle",
-        "…ddle week 7",
-    ]
+    assert wrapped("期中（平均成绩）", 14) == ["期中（平均成绩）"]
+    assert wrapped("Start " + "middle " * 20 + "week 7", 12) == ["Start middle", "middle… week", "7"]
 
 
 def test_a_large_tree_folds_and_a_lit_path_unfolds():

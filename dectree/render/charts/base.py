@@ -4,7 +4,9 @@ import plotly.graph_objects as go
 
 from dectree.render.colours import NEUTRAL, SERIES, translucent
 from dectree.render.escape import escape_plotly
+from dectree.wording import shortened
 
+_LONGEST_X, _LONGEST_Y = 56, 32
 CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -15,7 +17,7 @@ CONFIG = {
 
 
 def styled(figure: go.Figure, *, height: int = 320, x: str = "", y: str = "") -> go.Figure:
-    """Style the figure in place. The axis titles `x` and `y` are escaped here."""
+    """Style the figure in place. The axis titles `x` and `y` are shortened and escaped here."""
     clear, faint = translucent(NEUTRAL, 0), translucent(NEUTRAL, 0.2)
     figure.update_layout(
         height=height,
@@ -28,6 +30,6 @@ def styled(figure: go.Figure, *, height: int = 320, x: str = "", y: str = "") ->
         hoverlabel_namelength=-1,
     )
     axis = {"automargin": True, "gridcolor": faint, "zerolinecolor": translucent(NEUTRAL, 0.6)}
-    figure.update_xaxes(axis | ({"title_text": escape_plotly(x)} if x else {}))
-    figure.update_yaxes(axis | ({"title_text": escape_plotly(y)} if y else {}))
+    figure.update_xaxes(axis | ({"title_text": escape_plotly(shortened(x, _LONGEST_X))} if x else {}))
+    figure.update_yaxes(axis | ({"title_text": escape_plotly(shortened(y, _LONGEST_Y))} if y else {}))
     return figure

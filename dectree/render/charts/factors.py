@@ -8,9 +8,10 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from dectree.render.charts.base import styled
-from dectree.render.charts.ranking import name_axis
+from dectree.render.charts.ranking import LONGEST_NAME, name_axis
 from dectree.render.colours import HIGHLIGHT, NEUTRAL, SERIES, class_colours, translucent
 from dectree.render.escape import escape_plotly
+from dectree.render.names import short_names
 
 MOST_GROUPS = 20
 
@@ -78,7 +79,8 @@ def heatmap(matrix: pd.DataFrame) -> go.Figure:
     )
     # Columns go by the rows' numbers, since names set on end would leave no room for the cells.
     numbers = [str(number) for number in range(1, len(matrix) + 1)]
-    names = [f"{number}. {name}" for number, name in zip(numbers, matrix.index, strict=True)]
+    short = short_names(matrix.index, LONGEST_NAME - len(f"{numbers[-1]}. "))
+    names = [f"{number}. {short[name]}" for number, name in zip(numbers, matrix.index, strict=True)]
     layout = {"xaxis": name_axis(numbers[:-1], downwards=False), "yaxis": name_axis(names)}
     return styled(go.Figure(cells, layout), height=110 + 22 * len(values)).update_layout(margin_t=4)
 

@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 from dectree.render.charts.base import styled
 from dectree.render.colours import AT_RISK, HIGHLIGHT, NEUTRAL, NOT_AT_RISK, translucent
 from dectree.render.escape import escape_plotly
-from dectree.wording import shortened
+from dectree.render.names import short_names
 
 MOST_BARS = 10
-_LONGEST = 40
+LONGEST_NAME = 40
 
 
 def ranking_bars(
@@ -49,7 +49,8 @@ def size_bars(sizes: pd.Series, title: str, digits: str) -> go.Figure:
 
 def name_axis(names: Iterable[object], downwards: bool = True) -> dict[str, object]:
     """An axis with a name at each of 0, 1, 2 and so on. Plotly would read names such as `2023` as numbers."""
-    short = [shortened(name, _LONGEST) for name in map(str, names)]
+    texts = [str(name) for name in names]
+    short = list(map(short_names(texts, LONGEST_NAME).__getitem__, texts))
     ends = [-0.5, len(short) - 0.5]
     return {
         "range": ends[::-1] if downwards else ends,

@@ -7,9 +7,9 @@ from dectree.analysis.lessons.criteria import entropy_after, figure_text, weight
 from dectree.analysis.lessons.lesson import Lesson
 from dectree.analysis.rules.conditions import brief_premise, names_asked, node_conditions
 from dectree.render.colours import HIGHLIGHT, class_colours
+from dectree.render.names import short_names
 from dectree.render.templating import templates_of
 from dectree.trees.tree import Tree
-from dectree.wording import shortened
 
 TEMPLATES = Path(__file__).with_name("templates")
 BOARD_CSS = (TEMPLATES / "board.css").read_text("utf-8")
@@ -24,7 +24,7 @@ def premise(tree: Tree, node: int, most: int = 3) -> str:
 
 _environment = templates_of("dectree.render.lessons")
 _environment.filters.update(
-    figure=figure_text, weight=weight_text, entropy_after=entropy_after, shortened=shortened
+    figure=figure_text, weight=weight_text, entropy_after=entropy_after, short_names=short_names
 )
 _environment.globals.update(premise=premise, highlight=HIGHLIGHT)
 

@@ -13,7 +13,7 @@ from dectree.render.charts.comparison import runs_chart
 from dectree.render.escape import escape_markdown
 from dectree.ui.accuracy.tables import FIGURES, figures_grid
 from dectree.ui.state import settings, workspace
-from dectree.ui.widgets import chart, grid_height, table, table_downloads
+from dectree.ui.widgets import chart, table, table_downloads
 from dectree.wording import list_text
 
 _HEADINGS = {
@@ -24,7 +24,7 @@ _HEADINGS = {
 }
 _CONFIG = {
     "Leaves": st.column_config.NumberColumn(
-        help="The mean of the runs; for the forest, all its trees'.", format="%.0f"
+        help="The mean of the runs; for the forest, all its trees'.", format="%,.0f"
     ),
     "Time (ms)": st.column_config.NumberColumn(
         help="To grow and prune: the middle of five runs.", format="%.2f"
@@ -118,13 +118,13 @@ def _first_difference(course: Course) -> None:
     scores = {
         name: st.column_config.NumberColumn(format="%.4f") for name in found.scores.select_dtypes("number")
     }
-    height = grid_height(len(found.scores), 215)
     table(
         found.scores,
         name="disagreement",
         key="disagreement",
+        names=["Attribute"],
         column_config=scores,
-        height=height,
+        tallest=250,
         placeholder="",
     )
     st.caption(

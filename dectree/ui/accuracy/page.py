@@ -5,6 +5,7 @@ import streamlit as st
 from dectree.errors import InputError
 from dectree.pipeline.course import Course
 from dectree.pipeline.settings import ALGORITHM_NAMES
+from dectree.pipeline.stages.heldout import HeldOut
 from dectree.render.escape import escape_markdown
 from dectree.ui.accuracy.compare import compare_panel
 from dectree.ui.accuracy.curves import curves_panel
@@ -31,10 +32,13 @@ def accuracy_page(course: Course) -> None:
     verdict_line(course, with_record=True)
     describes_note(course)
     hindsight_line(course)
+    if (held_out := course.held_out) is not None:
+        _tabs(course, held_out)
     if not course.verdict.useful:
         watch_panel(course)
-    if (held_out := course.held_out) is None:
-        return
+
+
+def _tabs(course: Course, held_out: HeldOut) -> None:
     with open_tab(_PANELS, key="accuracy-tab") as panel:
         workspace().progress.place()
         try:

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from dectree.ui.accuracy.verdict import GLOSSARY
+from dectree.ui.grids import show_grid
 from dectree.ui.widgets import table_downloads
 
 FIGURES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", "f1": "F1", "auc": "AUC"}
@@ -29,5 +30,11 @@ def figures_grid(frame: pd.DataFrame, *, name: str, **config: Any) -> None:
     columns["AUC"] = st.column_config.NumberColumn(help=GLOSSARY["AUC"], format="%.3f")
     # Close rivals need a decimal, which the other grids do without.
     shown = frame.assign(**{heading: 100 * frame[heading] for heading in shares})
-    st.dataframe(shown, key=name, hide_index=True, column_config=columns | config, placeholder="–")
+    show_grid(
+        shown,
+        key=name,
+        names=[column for column in ("Method",) if column in frame],
+        column_config=columns | config,
+        placeholder="–",
+    )
     table_downloads(frame, name=name, key=name, percent=shares)

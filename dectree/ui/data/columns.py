@@ -10,9 +10,12 @@ from dectree.pipeline.settings import with_entry
 from dectree.pipeline.stages.prepared import Prepared
 from dectree.prepare.cleaning import Limits
 from dectree.prepare.roles import ROLES, Role
+from dectree.render.names import short_names
 from dectree.ui.editor import editor
+from dectree.ui.grids import letters_in
 from dectree.ui.state import bound, set_data, set_listing, settings
 
+_MATCH_WIDTH = 240
 _SCALES = {"auto": "detect", "same": "the same", "standing": "by standing"}
 
 
@@ -54,7 +57,7 @@ def columns_panel(course: Course) -> None:
         "students. Double-click a cell to change it."
     )
     config: dict[str, Any] = {
-        "Column": st.column_config.TextColumn(disabled=True, pinned=True, width=300),
+        "Column": st.column_config.TextColumn(disabled=True, pinned=True),
         "Role": st.column_config.SelectboxColumn(options=ROLES, required=True),
         "Why": st.column_config.TextColumn(disabled=True, width=260),
         "Read as": st.column_config.SelectboxColumn(options=["number", "category"], required=True),
@@ -63,8 +66,9 @@ def columns_panel(course: Course) -> None:
         "Most": st.column_config.NumberColumn(help="A value above this is impossible.", format="plain"),
     }
     if prepared.current is not None:
+        names = short_names(prepared.current.frame.columns, letters_in(_MATCH_WIDTH))
         config["In the current class"] = st.column_config.SelectboxColumn(
-            options=list(prepared.current.frame.columns), width=240
+            options=list(names), format_func=lambda name: names[str(name)], width=_MATCH_WIDTH
         )
         config["Scale"] = st.column_config.SelectboxColumn(
             options=list(_SCALES.values()), required=True, help="Whether both terms' numbers mean the same."
@@ -73,6 +77,7 @@ def columns_panel(course: Course) -> None:
         _rows(prepared)[list(config)],
         lambda *edit: _change(prepared, *edit),
         key="columns",
+        names=["Column"],
         column_config=config,
     )
     bound(

@@ -60,7 +60,12 @@ def sample_buttons() -> None:
 def sample_cards() -> None:
     for column, (name, sample) in zip(st.columns(len(SAMPLES), border=True), SAMPLES.items(), strict=True):
         column.button(
-            sample.title, icon=":material/science:", on_click=open_sample, args=(name,), width="stretch"
+            sample.title,
+            icon=":material/science:",
+            on_click=open_sample,
+            args=(name,),
+            width="stretch",
+            wrap=True,
         )
         column.caption(sample.about)
 
@@ -105,9 +110,9 @@ def _file_list(side: Side) -> None:
         elif side == "current" and len(frozen.risk):
             st.markdown(f":material/group: **Students from a project file** :gray[{len(frozen.risk):,} rows]")
     for upload in space.files[side]:
-        with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="small", wrap=False):
             name, facts = escape_markdown(upload.name), _facts(space, upload)
-            st.markdown(f":material/description: **{name}** :gray[{facts}]", width="stretch")
+            st.markdown(f":material/description: **{name}** :gray[{facts}]", width="stretch", wrap=True)
             key = f"remove-{side}-{upload.name}-{upload.digest}"
             st.button("Remove", key=key, type="tertiary", on_click=remove_file, args=(side, upload))
 

@@ -10,6 +10,7 @@ from dectree.pipeline.uploads import Upload
 from dectree.render.escape import escape_markdown
 from dectree.tables.options import ENCODINGS
 from dectree.tables.table import Kind, Table
+from dectree.ui.grids import show_grid
 from dectree.ui.privacy import conceal
 from dectree.ui.state import bound, workspace
 
@@ -28,7 +29,7 @@ def reading_panel() -> None:
     if table.notes:
         st.markdown("\n".join(f"- {escape_markdown(note)}" for note in table.notes))
     _overrides(upload, table)
-    st.dataframe(conceal(table.frame.head(_PREVIEW_ROWS)).rename_axis("Row"), placeholder="")
+    show_grid(conceal(table.frame.head(_PREVIEW_ROWS)).rename_axis("Row"), hide_index=False, placeholder="")
     if len(table.frame) > _PREVIEW_ROWS:
         st.caption(f"The first {_PREVIEW_ROWS} of {len(table.frame):,} rows.")
 

@@ -15,6 +15,7 @@ from dectree.ui.state import workspace
 from dectree.ui.widgets import chart, table, table_downloads
 
 _SIZES = (50, 100, 250, 500, 1000, 2000)
+_TOP_WIDTH = 260
 _KINDS: tuple[Algorithm, ...] = ("cart", "taylor", "c45", "id3")
 _IMPORTANCE = {
     "group": "Group",
@@ -87,7 +88,9 @@ def _controls(course: Course) -> ForestChoices:
 
 def _groups(report: ForestReport, by: str) -> None:
     st.markdown(f"**The top five factors for each {escape_markdown(by)}**")
-    table(flat(report.top().rename_axis("Place")), name="top five factors", key="forest-top")
+    top = report.top().rename_axis("Place")
+    narrow = {group: st.column_config.TextColumn(width=_TOP_WIDTH) for group in top}
+    table(flat(top), name="top five factors", key="forest-top", names=list(top), column_config=narrow)
     if report.notes:
         st.caption(escape_markdown(" ".join(report.notes)))
 
@@ -116,6 +119,7 @@ def _importance(report: ForestReport) -> None:
         "flatters columns with many values.",
     )
     config = {name: st.column_config.NumberColumn(format="%.2f") for name in list(_IMPORTANCE.values())[2:]}
+    config["Attribute"] = st.column_config.TextColumn(width=280)
     frame = report.importance.reset_index().rename(columns=_IMPORTANCE)
-    table(frame, name="importance", key="forest-table", column_config=config)
+    table(frame, name="importance", key="forest-table", names=["Attribute"], column_config=config)
     st.caption("Sensitive columns stay out of the forest unless you tick them under Rankings.")

@@ -145,7 +145,14 @@ def _table(course: Course, kept: list[str]) -> None:
         if name in sensitive and (use or name == source[name]):
             set_role(source[name], "attribute" if use else None)
 
-    editor(frame, tick, key="factors", disabled=list(frame.columns[1:]), column_config=_CONFIG)
+    editor(
+        frame,
+        tick,
+        key="factors",
+        names=["Attribute"],
+        disabled=list(frame.columns[1:]),
+        column_config=_CONFIG,
+    )
     table_downloads(frame, name="factors", key="factors")
 
 

@@ -14,8 +14,8 @@ _MOST_DRAWN, _MOST_PAIRS = 14, 100
 _HEADINGS = {"correlation": "Correlation", "first": "Attribute", "second": "Goes with"}
 _CONFIG = {
     "Correlation": st.column_config.NumberColumn(format="%.2f"),
-    "Attribute": st.column_config.TextColumn(width=260),
-    "Goes with": st.column_config.TextColumn(width=260),
+    "Attribute": st.column_config.TextColumn(width=250),
+    "Goes with": st.column_config.TextColumn(width=250),
 }
 
 
@@ -32,6 +32,7 @@ def repeats_panel(course: Course) -> None:
             found.pairs(_MOST_PAIRS)[list(_HEADINGS)].rename(columns=_HEADINGS),
             name="closest pairs",
             key="pairs",
+            names=["Attribute", "Goes with"],
             column_config=_CONFIG,
         )
     notes = [

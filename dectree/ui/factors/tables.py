@@ -7,6 +7,7 @@ from dectree.analysis.factors.crosstab import CrossTable
 from dectree.pipeline.explaining.factors import Breakdown
 from dectree.render.charts.factors import MOST_GROUPS, result_bars
 from dectree.render.escape import escape_markdown
+from dectree.ui.grids import show_grid
 from dectree.ui.widgets import chart, table_downloads
 from dectree.wording import free_name
 
@@ -33,7 +34,7 @@ def counts_table(table: CrossTable, *, key: str, view: str = COUNTS) -> None:
     chosen = _choice("Show", views, view, f"{key}-view")
     name = f"{key} {chosen.lower().replace('%', 'share')}"
     if chosen == ALL_THREE:
-        st.dataframe(flat(_all_three(table)), hide_index=True, key=key)
+        show_grid(flat(_all_three(table)), key=key)
         st.caption("Students (share of their row, share of their column).")
         shares = [_HEADINGS["row_share"], _HEADINGS["column_share"]]
         table_downloads(table.cells.rename(columns=_HEADINGS), name=name, key=key, percent=shares)
@@ -41,7 +42,7 @@ def counts_table(table: CrossTable, *, key: str, view: str = COUNTS) -> None:
         frame = {COUNTS: table.totals, OF_ROW: table.row_shares, OF_COLUMN: table.column_shares}[chosen]
         shares = [] if chosen == COUNTS else list(frame.columns)
         config = {column: st.column_config.NumberColumn(format="percent") for column in shares}
-        st.dataframe(flat(frame.round(4)), hide_index=True, key=key, column_config=config, placeholder="")
+        show_grid(flat(frame.round(4)), key=key, column_config=config, placeholder="")
         table_downloads(flat(frame), name=name, key=key, percent=shares)
     if table.figures_text:
         st.caption(escape_markdown(table.figures_text), help=_GLOSSARY, width="content")

@@ -13,33 +13,37 @@ from dectree.pipeline.advising.movement import CLEARED, NEW
 from dectree.pipeline.advising.signs import main_signs
 from dectree.pipeline.stages.listing import Listing
 from dectree.render.colours import AT_RISK
+from dectree.ui.grids import letters_in, show_grid
 from dectree.ui.privacy import conceal, projecting
 from dectree.ui.students.board import Board, choose_nobody
 
 HEIGHT = 528
 _EVERYONE, _SIGN = "Everyone", "Main warning sign"
 _MOST_GROUP_FILTERS = 2
+_NAME_WIDTH, _WHOLE = 240, 4000
+_KEPT_END = 12
 _CONFIG = {
     "Flag": st.column_config.TextColumn(width=42),
+    "Student": st.column_config.TextColumn(width=_NAME_WIDTH),
     "Risk": st.column_config.ProgressColumn(
         format="percent", min_value=0, max_value=1, width=105, color=AT_RISK
     ),
     "Status": st.column_config.TextColumn(width=125, help="✎ marks a student with notes."),
     "Change": st.column_config.TextColumn(help="In points of risk, since the earlier upload."),
     _SIGN: st.column_config.TextColumn(
-        width=460, help="Of the answers that raised this student's risk, the one furthest from the class."
+        width=_WHOLE, help="Of the answers that raised this student's risk, the one furthest from the class."
     ),
-    "Rule": st.column_config.TextColumn(width=900),
+    "Rule": st.column_config.TextColumn(width=_WHOLE),
 }
 
 
 def early_grid(listing: Listing) -> None:
     risks = listing.risks
     frame = pd.DataFrame(
-        {"Student": listing.people.labels, "Risk": risks["risk"].round(2), "Rule": risks["reason"]}
+        {"Student": _short(listing.people.labels), "Risk": risks["risk"].round(2), "Rule": risks["reason"]}
     )
     frame = conceal(frame.iloc[listing.order], also=["Student"])
-    st.dataframe(frame, hide_index=True, height=HEIGHT, column_config=_CONFIG)
+    show_grid(frame, height=HEIGHT, wrap=False, column_config=_CONFIG)
 
 
 def filters(board: Board) -> NDArray[np.intp]:
@@ -86,18 +90,23 @@ def _statuses(board: Board) -> pd.Series:
 
 
 def grid(board: Board, shown: NDArray[np.intp], position: int) -> None:
-    """A click on any cell opens that student."""
+    """A click on any cell opens that student, and so does moving to it with the arrow keys."""
     key = board.key(f"grid-{hash(shown.tobytes())}")
 
     def picked() -> None:
         selection = st.session_state[key]["selection"]
-        if rows := [cell[0] for cell in selection["cells"]] or selection["rows"]:
-            board.choose(int(shown[rows[0]]))
+        rows = [cell[0] for cell in selection["cells"]] + selection["rows"]
+        if others := [int(shown[row]) for row in rows if shown[row] != position]:
+            board.choose(others[0])
 
-    st.session_state[key] = {"selection": {"rows": np.flatnonzero(shown == position).tolist(), "cells": []}}
-    st.dataframe(
+    # The arrow keys move on from the selected cell, so the open student always has one.
+    rows = np.flatnonzero(shown == position).tolist()
+    cells = st.session_state.get(key, {}).get("selection", {}).get("cells")
+    column = cells[0][1] if cells else "Student"
+    st.session_state[key] = {"selection": {"rows": rows, "cells": [(row, column) for row in rows]}}
+    show_grid(
         _frame(board).iloc[shown],
-        hide_index=True,
+        wrap=False,
         height=HEIGHT,
         column_config=_CONFIG,
         placeholder="",
@@ -105,6 +114,15 @@ def grid(board: Board, shown: NDArray[np.intp], position: int) -> None:
         on_select=picked,
         key=key,
         alt="Students by risk",
+    )
+
+
+def _short(labels: pd.Series) -> pd.Series:
+    """The end of a long label stays, since it can be the id that tells namesakes apart."""
+    most = letters_in(_NAME_WIDTH)
+    long = labels[labels.str.len() > most]
+    return labels.mask(
+        labels.str.len() > most, long.str[: most - _KEPT_END - 1] + "…" + long.str[-_KEPT_END:]
     )
 
 
@@ -116,6 +134,7 @@ def _frame(board: Board) -> pd.DataFrame:
         namesakes = board.labels.duplicated(keep=False) & (people.ids != people.labels).to_numpy()
         ids = people.ids.fillna("").to_numpy()
         frame["Student"] = board.labels.mask(namesakes, board.labels + " " + ids)
+    frame["Student"] = _short(frame["Student"])
     frame["Risk"] = risks["risk"].round(2)
     if listing.results is not None:
         frame["Real result"] = listing.results.to_numpy()

@@ -25,13 +25,12 @@ def message_panel(board: Board, position: int) -> None:
         wrongly = [row for row, status in board.follow_up.status.items() if status == WRONGLY_FLAGGED]
         flagged = board.order[board.flags[board.order] & ~np.isin(board.order, wrongly)]
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                f"dectree sends nothing. Copy this, or mail-merge all {len(flagged):,} flagged:",
-                width="stretch",
-            )
-            table_downloads(
-                lambda: mail_merge(listing, sensitive, flagged, template), name="messages", key="merge"
-            )
+            merge = f", or mail-merge all {len(flagged):,} flagged:" if len(flagged) else "."
+            st.caption(f"dectree sends nothing. Copy this{merge}", width="stretch")
+            if len(flagged):
+                table_downloads(
+                    lambda: mail_merge(listing, sensitive, flagged, template), name="messages", key="merge"
+                )
 
     key = f"template-{space.id}-{hash(template)}"
 

@@ -11,6 +11,7 @@ from dectree.pipeline.advising.identities import Who
 from dectree.pipeline.advising.watch import Watch
 from dectree.render.escape import escape_markdown
 from dectree.ui.classes.workspace import Workspace
+from dectree.ui.grids import show_grid
 from dectree.ui.privacy import projecting
 from dectree.ui.state import bound
 from dectree.ui.students.history import register_of
@@ -127,5 +128,6 @@ def watch_notes(space: Workspace, watch: Watch) -> None:
             notes_panel(space, who, found.entries.get(position, []), f"watch-note-{key}")
     if found.entries:
         rows = [(labels[p], found.status.get(p, ""), len(found.notes(p))) for p in found.entries]
-        right.dataframe(pd.DataFrame(rows, columns=["Student", "Status", "Notes"]), hide_index=True)
+        with right:
+            show_grid(pd.DataFrame(rows, columns=["Student", "Status", "Notes"]))
     absent_notes(found)

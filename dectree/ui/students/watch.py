@@ -6,7 +6,7 @@ from dectree.analysis.watch import AVERAGE, FACTS, IDLE_DAYS, INACTIVE, WatchRul
 from dectree.pipeline.advising.watch import Watch, watch_course
 from dectree.pipeline.course import Course
 from dectree.render.escape import escape_markdown
-from dectree.ui.widgets import grid_height, page_link, table
+from dectree.ui.widgets import page_link, table
 from dectree.wording import counted
 
 _NO_FACTS = (
@@ -50,8 +50,8 @@ def _students(watch: Watch, is_past: bool) -> None:
         name="watch-list",
         key="watch",
         percent=[AVERAGE] if AVERAGE in frame else [],
-        column_config={FACTS: st.column_config.TextColumn(width=760)},
-        height=grid_height(len(frame), 320),
+        column_config={FACTS: st.column_config.TextColumn(width=700)},
+        tallest=320,
         placeholder="",
     )
 

@@ -9,7 +9,7 @@ from dectree.pipeline.explaining.members import SHARE, current_members, past_mem
 from dectree.pipeline.sharing.received import has_list
 from dectree.pipeline.stages.model import Model
 from dectree.render.escape import escape_markdown
-from dectree.ui.widgets import grid_height, table
+from dectree.ui.widgets import table
 
 
 def node_panel(course: Course, node: int, *, key: str) -> None:
@@ -36,6 +36,6 @@ def members_panel(course: Course, node: int, *, key: str) -> None:
                 name=f"{side}-students",
                 key=f"{key}-{side}",
                 percent=[name for name in ("Risk", SHARE) if name in frame],
-                height=grid_height(len(frame), 250),
+                tallest=250,
                 placeholder="",
             )

@@ -8,8 +8,9 @@ from dectree.analysis.rules.reasons import record_text
 from dectree.pipeline.course import Course
 from dectree.render.escape import escape_markdown
 from dectree.ui.tree.members import node_panel
-from dectree.ui.widgets import RULE_WIDTH, rule_rows, table
+from dectree.ui.widgets import table
 
+RULE_WIDTH, RULES_HEIGHT = 500, 380
 _HEADINGS = {
     "rule": "Rule",
     "if": "IF",
@@ -51,7 +52,7 @@ def leaf_rules_panel(course: Course) -> None:
         key=f"rules-{hash((tuple(shown.index), tuple(shown['if'])))}",
         percent=["Risk", "Right"],
         column_config=_CONFIG,
-        **rule_rows(shown["if"].tolist()),
+        tallest=RULES_HEIGHT,
         on_select="rerun",
         selection_mode="single-row",
     )

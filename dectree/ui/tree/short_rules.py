@@ -7,14 +7,17 @@ from dectree.pipeline.course import Course
 from dectree.pipeline.explaining.shorter import check_rules, rule_members, shorter_rules
 from dectree.render.escape import escape_markdown
 from dectree.ui.state import workspace
-from dectree.ui.widgets import RULE_WIDTH, grid_height, rule_rows, table
+from dectree.ui.tree.rules import RULE_WIDTH, RULES_HEIGHT
+from dectree.ui.widgets import table
 from dectree.wording import counted
 
 _HEADINGS = {"rule": "Order", "if": "IF", "then": "THEN", "covered": "Students", "share_right": "Right"}
 _CONFIG = {
     "Order": st.column_config.NumberColumn(width=50),
     "IF": st.column_config.TextColumn(width=RULE_WIDTH),
-    "Students": st.column_config.NumberColumn(help="Past students who meet this rule and none above it."),
+    "Students": st.column_config.NumberColumn(
+        help="Past students who meet this rule and none above it.", format="localized"
+    ),
 }
 
 
@@ -38,15 +41,14 @@ def short_rules_panel(course: Course) -> None:
         key=f"short-rules-{hash(short.rules)}",
         percent=["Right"],
         column_config=_CONFIG,
-        **rule_rows(frame["if"].tolist()),
+        tallest=RULES_HEIGHT,
         on_select="rerun",
         selection_mode="single-row",
         placeholder="",
     )
     if event.selection.rows:
         students = rule_members(course, event.selection.rows[0])
-        height = grid_height(len(students), 250)
-        table(students, name="rule-students", key="short-rule-students", height=height, placeholder="")
+        table(students, name="rule-students", key="short-rule-students", tallest=250, placeholder="")
     else:
         st.caption(
             "Tick a rule to see its past students. As in C4.5, conditions that do not help are dropped, and then "

@@ -13,7 +13,7 @@ from dectree.render.picture import draw
 from dectree.trees.tree import Tree
 from dectree.wording import count_text
 
-LAPTOP_PANE_WIDTH = 1100
+LAPTOP_PANE_WIDTH, TABLET_PANE_WIDTH = 1100, 720
 TOOLBAR_HEIGHT, TALLEST_VIEWER = 45, 800
 READABLE_SCALE = 0.85
 WORTH_TURNING = 1.2
@@ -89,10 +89,10 @@ def lay_out(tree: Tree, layout: Layout) -> Drawing:
     return Drawing(layout, svg[svg.index("<svg") :], described)
 
 
-def better_sideways(upright: Drawing, turned: Drawing, height: int) -> bool:
+def better_sideways(upright: Drawing, turned: Drawing, width: int, height: int) -> bool:
     """People expect the root on top, so a tree is turned only to make small print clearly larger."""
-    scale = upright.scale(LAPTOP_PANE_WIDTH, height)
-    return scale < READABLE_SCALE and turned.scale(LAPTOP_PANE_WIDTH, height) > WORTH_TURNING * scale
+    scale = upright.scale(width, height)
+    return scale < READABLE_SCALE and turned.scale(width, height) > WORTH_TURNING * scale
 
 
 def _description(cards: Cards, node: int, premise: str) -> str:

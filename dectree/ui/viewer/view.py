@@ -18,7 +18,16 @@ from dectree.render.folding import (
     readable_nodes,
 )
 from dectree.trees.tree import Tree
-from dectree.ui.viewer.drawing import Drawing, Layout, better_sideways, digest, lay_out
+from dectree.ui.viewer.drawing import (
+    LAPTOP_PANE_WIDTH,
+    TABLET_PANE_WIDTH,
+    TALLEST_VIEWER,
+    Drawing,
+    Layout,
+    better_sideways,
+    digest,
+    lay_out,
+)
 
 
 def _source(*names: str) -> str:
@@ -44,6 +53,8 @@ class _Memory:
     """None until the user folds or unfolds something."""
     sideways: bool | None = None
     drawing: Drawing | None = None
+    turn_on_tablet: bool = False
+    """Only the script knows the window's width, so it is told to turn the tree, once."""
 
 
 def tree_view(
@@ -100,6 +111,7 @@ def tree_view(
         "leastScale": least_scale,
         "opened": sorted(chosen),
         "sideways": memory.sideways,
+        "turnOnTablet": grow and memory.turn_on_tablet,
         "choices": {"selected": memory.selected, "opened": memory.opened, "sideways": memory.sideways},
     }
     _viewer(
@@ -124,7 +136,7 @@ def _remember(key: str, tree: Tree, memory: _Memory) -> None:
     if not choices or choices["tree"] != memory.tree:
         return
     memory.selected = choices["selected"] if choices["selected"] in range(tree.n_nodes) else None
-    memory.sideways = bool(choices["sideways"])
+    memory.sideways, memory.turn_on_tablet = bool(choices["sideways"]), False
     opened = choices["opened"]
     memory.opened = sorted(opened_nodes(tree, MOST_TIPS)) if opened == "all" else opened
 
@@ -155,5 +167,7 @@ def _layout(tree: Tree, name: str, at_risk: Collection[int], chosen: set[int], l
 def _open_sideways(tree: Tree, layout: Layout, height: int, memory: _Memory) -> bool:
     """Try both directions, and keep the better drawing."""
     upright, turned = lay_out(tree, layout), lay_out(tree, replace(layout, sideways=True))
-    memory.drawing = turned if better_sideways(upright, turned, height) else upright
+    memory.drawing = turned if better_sideways(upright, turned, LAPTOP_PANE_WIDTH, height) else upright
+    narrow = better_sideways(upright, turned, TABLET_PANE_WIDTH, TALLEST_VIEWER)
+    memory.turn_on_tablet = narrow and memory.drawing is upright
     return memory.drawing is turned

@@ -3,6 +3,7 @@
 
 const CLOSE_UP_SCALE = 0.8;
 const ZOOM_STEP = 1.3;
+const TABLET = matchMedia("(max-width: 1000px)");
 
 function svgElement(parent, tag, attributes = {}) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -138,6 +139,7 @@ class Viewer {
   /** The opening view: all of the tree if that can be read, or else a close-up of what is lit or of the root. */
   frame() {
     if (!this.nodes.size || !this.pane.clientWidth) return;
+    if (this.data.turnOnTablet && !this.choices.sideways && TABLET.matches) this.rearrange({ sideways: true });
     if (this.camera.fittingScale >= this.data.leastScale) return this.camera.fit();
     this.camera.fit(Math.max(CLOSE_UP_SCALE, this.data.leastScale));
     this.camera.centreOn((this.litEnd ?? this.nodes.get(0)).element);
