@@ -16,6 +16,7 @@ from benchmarks.features_browser import time_browser
 from benchmarks.features_classes import PASS_MARK, RESULT, SIZES, Files, Size, write_files
 from benchmarks.features_crowd import time_crowd
 from benchmarks.timing import duration, machine, print_header, print_row
+from dectree.pipeline.stages.saved import model_from_json, model_to_json
 from tests.browser.helpers import DECTREE
 
 PARTS = ("browser", "commands", "library", "crowd")
@@ -36,28 +37,43 @@ def command_steps(files: Files) -> Steps:
         "importance": past,
         "compare": past,
     }
+    variants = {
+        ("predict", "to Excel"): [model, files.current, "--output", model.with_suffix(".xlsx")],
+        ("importance", "by term"): [files.terms, *past[1:], "--by", "Term"],
+        ("train", "with a log"): [files.log, *past, "--output", model],
+    }
+    run = partial(subprocess.run, check=True, capture_output=True)
     for name, arguments in commands.items():
-        command = [DECTREE, name, *arguments]
-        yield f"`dectree {name}`", partial(subprocess.run, command, check=True, capture_output=True)
+        yield f"`dectree {name}`", partial(run, [DECTREE, name, *arguments])
+    for (name, how), arguments in variants.items():
+        yield f"`dectree {name}`, {how}", partial(run, [DECTREE, name, *arguments])
 
 
 def library_steps(files: Files) -> Steps:
     """A `Course` keeps each result, so each of its rows is the time added to the rows above."""
     yield "`read_table`", lambda: dectree.read_table(files.past)
-    past, current = map(dectree.read_table, files)
+    past, current = dectree.read_table(files.past), dectree.read_table(files.current)
+    yield "`read_table`, the log", lambda: dectree.read_table(files.log)
+    yield "`table_from_frame`", lambda: dectree.table_from_frame(past.frame)
     X, y = past.frame.iloc[:, 3:-1], past.frame[RESULT] < PASS_MARK
     yield "`rank_attributes`", lambda: dectree.rank_attributes(X, y)
     yield "`cross_table`", lambda: dectree.cross_table(X["Section"], y)
     tree = dectree.TreeClassifier()
     yield "`TreeClassifier.fit`", lambda: tree.fit(X, y)
     yield "`TreeClassifier.predict_proba`", lambda: tree.predict_proba(X)
+    yield "`TreeClassifier.rules`", tree.rules
+    yield "`TreeClassifier.to_dot`", tree.to_dot
     yield "`simplify_rules`", lambda: dectree.simplify_rules(tree, X, y)
     yield "`RiskTreeClassifier.fit`", lambda: dectree.RiskTreeClassifier().fit(X, y)
+    yield "`ForestClassifier.fit`, 50 trees", lambda: dectree.ForestClassifier(n_trees=50).fit(X, y)
+    yield "`compare_algorithms`", lambda: dectree.compare_algorithms(X, y)
     yield "`forest_importance`, 50 trees", lambda: dectree.forest_importance(X, y, n_trees=50)
     settings = dectree.Settings().with_data(outcome=dectree.OutcomeRule(RESULT, PASS_MARK))
     course = dectree.Course((past,), (current,), settings)
     for result in ("prepared", "model", "listing", "verdict"):
         yield f"`Course.{result}`", partial(getattr, course, result)
+    yield "Writing the model file", lambda: model_to_json(course.saved_model)
+    yield "Reading the model file", partial(model_from_json, model_to_json(course.saved_model))
 
 
 def seconds_of(steps: Steps) -> dict[str, float]:

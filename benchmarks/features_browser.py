@@ -4,118 +4,28 @@ import shutil
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.features_classes import Files, Size
+from benchmarks.features_tour import NOTICED, Tour, Wait
 from benchmarks.timing import print_header, print_row
 from tests.browser.helpers import LAPTOP, serving_dectree, start_chromium, wait_idle
 
 CHOOSING_A_FILE = 3.0
 """Seconds between the first page and the first upload."""
-_NOTICED = 1.0
-
-# A step lasts from the user's last input to the last change of the page. It is over once Streamlit has stopped
-# running and the page has been still for 200 ms.
-_STOPWATCH = """() => {
-    const watch = window.stopwatch = {};
-    const begin = () => Object.assign(watch, {start: performance.now(), end: performance.now(), seen: {}});
-    for (const input of ["click", "keydown", "change"]) addEventListener(input, begin, true);
-    const has = (id) => document.querySelector(`[data-testid="${id}"]`);
-    const busy = () => has("stApp").dataset.testScriptState !== "notRunning" || has("stSkeleton");
-    new MutationObserver(() => {
-        watch.end = performance.now();
-        if (has("stProgress") || has("stSpinner")) watch.seen.progress ??= watch.end - watch.start;
-        if (document.querySelector('[data-testid="stDataFrame"] canvas')
-            && document.querySelector("h1")?.textContent.startsWith("At-risk")
-            && !document.querySelector('[data-stale="true"] [data-testid="stDataFrame"]')
-            && /flags follow|students first/.test(has("stMain").textContent)
-        ) watch.seen.list ??= watch.end - watch.start;
-    }).observe(document.body, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
-    begin();
-    watch.stop = () => new Promise((resolve) => {
-        const timer = setInterval(() => {
-            if (busy() || performance.now() - watch.end < 200) return;
-            clearInterval(timer);
-            resolve({took: watch.end - watch.start, ...watch.seen});
-        }, 20);
-    });
-}"""
-
-
-class Wait(NamedTuple):
-    seconds: float
-    with_progress: bool = False
-
-    def __str__(self) -> str:
-        silent = self.seconds > _NOTICED and not self.with_progress
-        return f"{self.seconds:.2f}" + (" !" if silent else " p" if self.seconds > _NOTICED else "")
-
-
-class Tour:
-    def __init__(self, page: Page) -> None:
-        self.page = page
-        self.journey: dict[str, Wait] = {}
-        self.clicks: dict[str, Wait] = {}
-        page.evaluate(_STOPWATCH)
-
-    def measure(self, act: Callable[[], object]) -> dict[str, float]:
-        """Seconds until the end (`took`), and until any `progress` and the ranked `list` first showed."""
-        act()
-        times = self.page.evaluate("stopwatch.stop()")
-        if self.page.get_by_text("Something went wrong").count():
-            raise RuntimeError("The page failed.")
-        return {name: milliseconds / 1000 for name, milliseconds in times.items()}
-
-    def step(self, name: str, act: Callable[[], object]) -> None:
-        times = self.measure(act)
-        self.clicks[name] = Wait(times["took"], "progress" in times)
-
-    def click(self, where: str, name: str, role: str = "button", again: bool = False) -> None:
-        control = self.page.get_by_role(role, name=name).first
-        self.step(f"{where}: {name}{' again' * again}", control.click)
-
-    def tabs(self, where: str, *names: str) -> None:
-        for name in names:
-            self.click(where, name, "tab")
-
-    def text(self, where: str, name: str) -> None:
-        self.step(f"{where}: {name}", self.page.get_by_text(name, exact=True).first.click)
-
-    def choose(self, where: str, label: str, place: int) -> None:
-        self.page.get_by_role("combobox", name=label).click()
-        self.step(f"{where}: {label}", self.page.get_by_role("option").nth(place).click)
-
-    def enter(self, where: str, name: str, box: Locator, text: str) -> None:
-        box.fill(text)
-        self.step(f"{where}: {name}", lambda: box.press("Enter"))
-
-    def slide(self, where: str, label: str) -> None:
-        slider = self.page.get_by_role("slider", name=label)
-        self.step(f"{where}: {label} slider", lambda: slider.press("ArrowLeft"))
-
-    def go_to(self, title: str, again: bool = False) -> None:
-        links = self.page.get_by_test_id("stTopNavLink").filter(visible=True)
-        link = links.filter(has=self.page.get_by_text(title, exact=True))
-        self.step(f"{title} page{' again' * again}", link.click)
 
 
 def _to_the_list(tour: Tour, files: Files) -> None:
-    def upload(side: str, file: Path) -> None:
-        box = tour.page.get_by_test_id("stFileUploader").filter(has_text=side).locator("input[type=file]")
-        emptied = box.element_handle()
-        box.set_input_files(file)
-        tour.page.wait_for_function("(box) => !box.isConnected", arg=emptied)
-
-    past = tour.measure(lambda: upload("Past class", files.past))
-    current = tour.measure(lambda: upload("Current class", files.current))
+    past = tour.measure(lambda: tour.drop("Past class", files.past))
+    current = tour.measure(lambda: tour.drop("Current class", files.current))
     listed = tour.measure(tour.page.get_by_role("button", name="See the at-risk students").click)
     tour.page.get_by_text("students first").wait_for()
     uploads, steps = past["took"] + current["took"], (past, current, listed)
-    told = all("progress" in step or step["took"] <= _NOTICED for step in steps)
+    told = all("progress" in step or step["took"] <= NOTICED for step in steps)
     tour.journey["Two uploads to the ranked list"] = Wait(uploads + listed["list"], told)
     tour.journey["Two uploads to the verdict and flags"] = Wait(uploads + listed["took"], told)
 
@@ -125,10 +35,18 @@ def _students(tour: Tour) -> None:
     tour.click(where, "Next")
     tour.tabs(where, "What if")
     tour.enter(where, "a what-if value", page.get_by_role("tabpanel").get_by_role("spinbutton").first, "1")
-    tour.tabs(where, "Message", "Trend", "Notes")
+    for name in ("CSV", "Excel", "Report"):
+        tour.download(where, name)
+    tour.tabs(where, "Message")
+    tour.download(where, page.locator(".st-key-merge-Excel button"), "the mail merge")
+    tour.tabs(where, "Trend", "Notes")
     tour.text(where, "Contacted")
     page.get_by_role("textbox", name="New note").fill("Rang on Monday.")
     tour.click(where, "Add the note")
+    tour.click(where, "Meeting")
+    tour.click(where, "End the meeting")
+    tour.text(where, "Projector")
+    tour.measure(page.get_by_text("Projector", exact=True).click)
     tour.choose(where, "Size of the list", 1)
     tour.choose(where, "Show", 1)
     tour.enter(where, "search", page.get_by_role("textbox", name="Search"), "quiz")
@@ -145,11 +63,13 @@ def _factors(tour: Tour) -> None:
     tour.tabs("Factors", "A factor against results")
     tour.choose("Factors", "Factor", 1)
     tour.tabs("Factors", "Repeated attributes", "Forest", "Rankings")
+    tour.text("Factors", "Top by gain ratio")
+    tour.measure(tour.page.get_by_role("radio", name="All").click)
 
 
 def _accuracy(tour: Tour) -> None:
     tour.go_to("Accuracy")
-    tour.tabs("Accuracy", "Curves", "Later term", "Week by week", "Fairness", "Compare algorithms")
+    tour.tabs("Accuracy", "Curves", "Fairness", "Compare algorithms")
 
 
 def _tree_and_rules(tour: Tour) -> None:
@@ -164,7 +84,10 @@ def _tree_and_rules(tour: Tour) -> None:
     tour.measure(tour.page.get_by_role("button", name="Size and pruning").click)
     tour.slide("Tree", "Confidence")
     tour.page.keyboard.press("Escape")
+    for name in ("PNG", "SVG", "PDF", "DOT"):
+        tour.download("Tree", name)
     tour.go_to("Rules")
+    tour.download("Rules", "Excel")
     tour.tabs("Rules", "Shorter rules")
 
 
@@ -177,14 +100,71 @@ def _bins(tour: Tour) -> None:
 
 def _classroom(tour: Tour) -> None:
     tour.go_to("Classroom")
-    for topic in ("Numbers", "Gaps", "You choose", "Pruning", "Taylor", "Why gain ratio"):
+    tour.click("Classroom", "Next")
+    for topic in ("Numbers", "Gaps", "Pruning", "Taylor", "Why gain ratio", "You choose"):
         control = tour.page.locator(".st-key-lesson-topic").get_by_text(topic, exact=True)
         tour.step(f"Classroom: {topic}", control.click)
+    tour.choose("Classroom", "Ask about", 1)
+    tour.click("Classroom", "Split")
+    tour.click("Classroom", "Let it finish")
+    tour.click("Classroom", "More")
+    tour.download("Classroom", "Worksheet with answer key", "the worksheet and its key")
+    tour.page.keyboard.press("Escape")
 
 
 def _pass_mark(tour: Tour) -> None:
     tour.go_to("Data", again=True)
     tour.enter("Data", "the pass mark", tour.page.get_by_label("At risk below", exact=True), "55")
+    tour.measure(tour.page.get_by_role("tab", name="Settings file").click)
+    saved = tour.download("Data", "Save the settings", "the settings")
+    tour.step("Data: open saved settings", lambda: tour.drop("Open saved settings", saved))
+
+
+def _next_week(tour: Tour, files: Files) -> None:
+    """Back on the early-warning tree, which is what most classes use."""
+    tour.measure(tour.link("Tree").click)
+    tour.measure(tour.page.get_by_text("Early-warning tree", exact=True).click)
+    tour.measure(tour.link("Data").click)
+    tour.step("Next week: upload", lambda: tour.drop("Current class", files.next_week))
+    tour.click("Next week", "See the at-risk students")
+    tour.shows("new on the list")
+    tour.tabs("Next week", "Trend")
+
+
+def _project_files(tour: Tour) -> None:
+    """Each is opened after the class has been deleted, as on a colleague's computer."""
+    page, where = tour.page, "Project file"
+    tour.class_menu("Export a project file")
+    saved = {"the list": tour.download(where, "Save the project file", "the list")}
+    tour.measure(page.get_by_text("Everything, as a backup").click)
+    saved["a backup"] = tour.download(where, "Save the project file", "a backup")
+    tour.measure(page.get_by_role("dialog").get_by_role("button", name="Close").click)
+    for name, file in saved.items():
+        tour.class_menu("Delete this class")
+        tour.click("Class menu", "Delete for good")
+        tour.class_menu("Open a project file")
+        tour.step(f"{where}: open {name}", partial(tour.drop, "Project file", file))
+        tour.shows("students first")
+
+
+def _new_class(tour: Tour, name: str, side: str, *files: Path) -> None:
+    tour.measure(tour.link("Data").click)
+    tour.class_menu("New class")
+    tour.step(f"{name}: upload", lambda: tour.drop(side, *files))
+
+
+def _other_classes(tour: Tour, files: Files) -> None:
+    for name, past, tab, finding in (
+        ("Three terms", [files.terms], "Later term", "was tested on"),
+        ("With a log", [files.past, files.log], "Week by week", "Each week counts"),
+    ):
+        _new_class(tour, name, "Past class", *past)
+        tour.step(f"{name}: Accuracy page", tour.link("Accuracy").click)
+        tour.tabs(name, tab)
+        tour.shows(finding)
+    _new_class(tour, "No past class", "Current class", files.current)
+    tour.click("No past class", "See the watch list")
+    tour.shows("plain facts")
 
 
 def take_tour(browser: Browser, files: Files) -> Tour:
@@ -204,6 +184,9 @@ def take_tour(browser: Browser, files: Files) -> Tour:
         _to_the_list(tour, files)
         for part in (_students, _data, _factors, _accuracy, _tree_and_rules, _bins, _classroom, _pass_mark):
             part(tour)
+        _next_week(tour, files)
+        _project_files(tour)
+        _other_classes(tour, files)
         page.close()
     return tour
 

@@ -51,7 +51,8 @@ def _export_list(desk: Desk, name: str) -> None:
         raise InputError("This class has no students now; export everything to keep its notes.")
     space.progress.place()
     record, course = space.copy(), space.course()
-    whole = whole_class(course)
+    with st.spinner("Working", show_time=True):
+        whole = whole_class(course)
     st.markdown(
         "The tree, its record, and current students with their risks. Your colleague can add notes and upload "
         "later exports. No past student is in it."
@@ -106,7 +107,8 @@ def import_dialog(desk: Desk) -> None:
     notes_only = not space.is_empty and st.checkbox(f"Only add its notes to {escape_markdown(space.title)}")
     if file := st.file_uploader("Project file", key="project-file"):
         try:
-            open_project(desk, file.getvalue(), notes_only)
+            with st.spinner("Opening", show_time=True):
+                open_project(desk, file.getvalue(), notes_only)
         except InputError as error:
             show_error(error)
         else:
