@@ -116,3 +116,4 @@ def test_the_tree_and_a_lesson(page):
     with page.expect_download() as saving:
         use(page, "Worksheet")
     assert saving.value.suggested_filename == "worksheet.html"
+    expect(page.get_by_role("button", name="Worksheet").first).to_be_focused()

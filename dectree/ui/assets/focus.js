@@ -26,13 +26,17 @@ function successor() {
   const title = main?.querySelector("h1");
   if (title) title.tabIndex = -1;
   if (last.page !== location.pathname) return title;
-  const near = last.around.find((part) => main?.contains(part) && controlsIn(part).length);
+  const near = last.around.find((part) => part.isConnected && part.closest("[data-testid=stMain], [role=dialog]") && controlsIn(part).length);
   return namesakes(last.name)[last.place] ?? (near && !near.contains(title) ? controlsIn(near)[0] : title);
 }
 
+/** A download button is disabled while its file is made, and gets the focus back afterwards. */
 function restore() {
-  if (!byKeyboard || !last || uploading() || (last.control.isConnected && !last.control.disabled)) return;
-  if ([document.body, last.control].includes(document.activeElement)) successor()?.focus();
+  if (!byKeyboard || !last || uploading() || ![document.body, last.control].includes(document.activeElement)) return;
+  const { control } = last;
+  if (control.isConnected && control.querySelector("[data-testid=stSpinnerIcon]")) return;
+  if (!control.isConnected || control.disabled) successor()?.focus();
+  else if (control.closest("[data-testid=stDownloadButton]")) control.focus({ preventScroll: true });
 }
 
 function onKey(event) {

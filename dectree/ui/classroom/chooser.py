@@ -16,12 +16,13 @@ from dectree.render.lessons.worksheet import worksheet
 from dectree.trees.params import Algorithm, TreeParams
 from dectree.ui import state
 from dectree.ui.classroom.choosing import choosing
+from dectree.ui.classroom.columns import put_back_switch, taught_course
 from dectree.ui.classroom.gaps import gaps
 from dectree.ui.classroom.growing import growing
 from dectree.ui.classroom.identifier import identifier
 from dectree.ui.classroom.numbers import numbers
 from dectree.ui.classroom.pruning import pruning
-from dectree.ui.classroom.stage import Stage
+from dectree.ui.classroom.stage import Stage, control_row
 from dectree.ui.classroom.taylor import taylor
 from dectree.ui.privacy import projecting
 from dectree.ui.widgets import download
@@ -104,14 +105,19 @@ def note(stage: Stage) -> None:
         notes.insert(0, f"The current model is the early-warning tree, so this shows {name} instead.")
     if problem := st.session_state.get("lesson-problem"):
         notes.append(f"Your class cannot be used yet. {problem}")
-    st.caption(escape_markdown(" ".join(notes)))
+    elif not state.workspace().files["past"]:
+        notes.append("To teach on a table of your own, upload it on the Data page as the past class.")
+    with control_row():
+        st.caption(escape_markdown(" ".join(notes)), width="stretch")
+        if stage.on_open_class:
+            put_back_switch()
 
 
 def _open_lesson() -> Lesson | None:
     """None if there is no class, or none that a tree can be grown on. The built-in lessons work regardless."""
     st.session_state["lesson-problem"] = ""
     try:
-        return class_lesson(state.course()) if state.workspace().files["past"] else None
+        return class_lesson(taught_course()) if state.workspace().files["past"] else None
     except InputError as error:
         st.session_state["lesson-problem"] = str(error)
         return None

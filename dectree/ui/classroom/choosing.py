@@ -17,6 +17,7 @@ from dectree.trees.hand import questions_of
 from dectree.trees.hand_params import HandParams
 from dectree.trees.scores import Question
 from dectree.ui import state
+from dectree.ui.classroom.columns import put_back, taught_course
 from dectree.ui.classroom.controls import board
 from dectree.ui.classroom.stage import HEIGHT, ROW, Stage, control_row, halves
 from dectree.ui.widgets import page_link
@@ -69,7 +70,7 @@ def choosing(stage: Stage) -> None:
 
 
 def _lesson(stage: Stage, held_out: bool) -> Lesson:
-    return class_lesson(state.course(), hold_out=held_out) if stage.on_open_class else stage.lesson
+    return class_lesson(taught_course(), hold_out=held_out) if stage.on_open_class else stage.lesson
 
 
 def _building(stage: Stage, hand: HandParams) -> Building:
@@ -186,7 +187,7 @@ def _model_controls(stage: Stage, draft: _Draft, hand: HandParams) -> None:
     st.button(
         "Start again", type="tertiary", on_click=draft.change, args=(HandParams(held_out=hand.held_out),)
     )
-    if not stage.on_open_class:
+    if not stage.on_open_class or put_back():
         return
     model = state.settings().model
     if model.algorithm == "hand" and model.hand == hand:

@@ -59,7 +59,7 @@ def columns_panel(course: Course) -> None:
     config: dict[str, Any] = {
         "Column": st.column_config.TextColumn(disabled=True, pinned=True),
         "Role": st.column_config.SelectboxColumn(options=ROLES, required=True),
-        "Why": st.column_config.TextColumn(disabled=True, width=260),
+        "Why": st.column_config.TextColumn(disabled=True),
         "Read as": st.column_config.SelectboxColumn(options=["number", "category"], required=True),
         "Filled": st.column_config.NumberColumn(format="%.0f%%", disabled=True),
         "Least": st.column_config.NumberColumn(help="A value below this is impossible.", format="plain"),

@@ -54,7 +54,10 @@ def tree_controls() -> None:
 def tree_lead(model: Model) -> None:
     tree = model.tree
     if tree.n_nodes == 1:
-        st.markdown("**No question tells these students apart**, so the tree is a single box.")
+        st.markdown(
+            "**No question tells these students apart clearly enough**, so the tree is a single box. "
+            "ID3 splits on the slightest difference, if you want to see one."
+        )
         return
     first = escape_markdown(tree.attributes[tree.attribute[0]].name)
     rules = counted(len(peopled_leaves(tree)), "rule")
