@@ -5,6 +5,7 @@ import streamlit as st
 from dectree.ui import state
 from dectree.ui.accuracy.page import accuracy_page
 from dectree.ui.accuracy.verdict import record_line
+from dectree.ui.students.cautions import scale_questions
 from dectree.ui.students.watch import watch_panel
 from dectree.ui.widgets import empty_state
 
@@ -19,4 +20,5 @@ elif space.has_received_tree:
         "The figures behind this need the past students, who are not in the project file.", "students"
     )
 else:
-    accuracy_page(state.course())
+    with scale_questions(course := state.course()):
+        accuracy_page(course)

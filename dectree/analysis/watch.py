@@ -62,8 +62,8 @@ def find_facts(table: Table, features: Sequence[Feature], rules: WatchRules, tod
     if scales := _mark_scales(table, features, due):
         pass_share = rules.pass_share or usual_pass_share(float(np.median(list(scales.values()))))
         figures[AVERAGE] = average = (table.frame[list(scales)] / pd.Series(scales)).mean(axis=1).round(9)
-        # Rounded down, so that 59.6% is not said to be 60% and below 60%.
-        low = (average[average < pass_share] * 100 + 1e-6) // 1
+        # 59.6% must not be said to be 60% and below 60%.
+        low = (average[average < pass_share] * 100).clip(upper=np.ceil(round(100 * pass_share, 6)) - 1)
         said.append(low.map(f"Average {{:.0f}}%, below the pass mark of {100 * pass_share:.3g}%.".format))
         notes.append(_average_note(table, scales))
     if away := _days_away(table):

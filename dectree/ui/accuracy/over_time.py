@@ -34,7 +34,7 @@ def terms_panel(course: Course, held_out: HeldOut) -> None:
     test = on_later_term(course, term)
     verdict = test.held_out.verdict
     result = {
-        "useful": verdict.outlook or verdict.text,
+        "useful": verdict.text,
         "chance": "It did no better than chance there, so do not count on it for a new term.",
         "too few": f"With {verdict.students:,} students, {verdict.at_risk:,} of them at risk, that is too few to tell.",
     }[verdict.kind]

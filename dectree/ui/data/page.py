@@ -1,5 +1,6 @@
 """What the Data page shows once there is a class."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
@@ -17,7 +18,7 @@ from dectree.ui.data.changes import changes_panel
 from dectree.ui.data.columns import columns_panel, unknown_on_the_day
 from dectree.ui.data.outcome import outcome_controls, outcome_counts
 from dectree.ui.data.reading import reading_panel
-from dectree.ui.data.terms import left_panel, term_column_control, term_controls
+from dectree.ui.data.terms import coverage_controls, left_panel, term_column_control, term_controls
 from dectree.ui.pages import page_path
 from dectree.ui.state import desk, set_data, workspace
 from dectree.ui.widgets import download, open_tab, show_error
@@ -69,6 +70,9 @@ def summary_without_past(space: Workspace) -> None:
             _way_on(action, "See the at-risk students")
         else:
             _received_summary(space.course(), text, action)
+        if space.files["current"]:
+            with suppress(InputError):  # files that make no class are told of above, or on the next page
+                coverage_controls(space.course())
     if space.files["current"]:
         with st.expander("Files as read"):
             reading_panel()

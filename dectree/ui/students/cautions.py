@@ -1,5 +1,8 @@
 """What was done to the current class's numbers, and the way out when their scale is in doubt."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pandas as pd
 import streamlit as st
 
@@ -19,7 +22,16 @@ _SCALES: dict[Scale, str] = {
 }
 
 
-def scale_question(course: Course, error: ScaleError) -> None:
+@contextmanager
+def scale_questions(course: Course) -> Iterator[None]:
+    """If the work inside stops at a column whose scale is in doubt, ask about it there."""
+    try:
+        yield
+    except ScaleError as error:
+        _scale_question(course, error)
+
+
+def _scale_question(course: Course, error: ScaleError) -> None:
     def ignore() -> None:
         set_data(roles=with_entry(settings().data.roles, error.column, "ignored"))
 

@@ -5,14 +5,13 @@ import streamlit as st
 from dectree.pipeline.advising.watch import watch_course
 from dectree.pipeline.course import Course
 from dectree.pipeline.sharing.received import BackTestCourse, has_list, has_model, watched
-from dectree.prepare.scales import ScaleError
 from dectree.render.escape import escape_markdown
 from dectree.ui.accuracy.verdict import figures_line, hindsight_line, verdict_line
 from dectree.ui.classes.workspace import Workspace
 from dectree.ui.factors.conduct import describes_note
 from dectree.ui.students.board import Board
 from dectree.ui.students.card import MEETING, card, lit_path, meeting_view
-from dectree.ui.students.cautions import cautions, scale_question
+from dectree.ui.students.cautions import cautions, scale_questions
 from dectree.ui.students.downloads import downloads
 from dectree.ui.students.earlier import earlier_uploads
 from dectree.ui.students.grid import early_grid, filters, grid
@@ -58,11 +57,8 @@ def students_page(space: Workspace) -> None:
     elif not course.past and not has_list(course):
         empty_state("This project file holds a tree but no students. Upload the current class to list it.")
     board = Board(space, course)
-    try:
+    with scale_questions(course):
         _rank_then_judge(board)
-    except ScaleError as error:
-        scale_question(course, error)
-    else:
         with top:
             if course.verdict.useful:
                 downloads(board)

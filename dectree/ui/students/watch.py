@@ -39,7 +39,7 @@ def _students(watch: Watch, is_past: bool) -> None:
     frame, everyone = watch.frame, counted(len(watch.reasons), "past student" if is_past else "student")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"**{len(frame):,} of {everyone}** have work missing, a low average or no recent activity."
+            f"**{len(frame):,} of {everyone}** have work missing, a low average, or little or no recent activity."
         )
         with st.popover("What counts"):
             _controls(watch)

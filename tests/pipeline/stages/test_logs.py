@@ -66,6 +66,14 @@ def test_the_question_is_answered_on_the_data_page():
     assert run(app.checkbox(key="complete-current log.csv").uncheck()).error
 
 
+def test_the_question_can_be_answered_with_no_past_class():
+    current = (as_upload(NO_SECTIONS, "current.csv"), as_upload(events_of(NOW.head(40)), "log.csv"))
+    space = Workspace(files={"past": (), "current": current})
+    assert "no event for 40 of the 80" in words(page_of("students", space))
+    run(page_of("data", space).checkbox(key="complete-log.csv").check())
+    assert "no event for 40 of the 80" not in words(page_of("students", space))
+
+
 def test_a_section_without_a_log_is_unknown_and_not_idle():
     course = Course(files(PAST, PAST_LOG), files(NOW, events_of(NOW[NOW["Section"] == "Sec A"])), SETTINGS)
     assert course.listing.table.frame[EVENTS].isna().tolist() == (NOW["Section"] == "Sec B").tolist()
