@@ -47,8 +47,8 @@ def fitted(
     for name in names:
         room = letters_in(column_config.get(name, {}).get("width") or _WIDEST_UNWRAPPED)
         frame[name] = frame[name].map(short_names(frame[name].dropna().unique(), room))
-    config, lines = {}, 1
     headers = short_names(map(str, frame.columns), _LONGEST_HEADER)
+    config, lines = {}, 1
     for (name, header), (_, values) in zip(headers.items(), frame.items(), strict=True):
         column = {key: value for key, value in column_config.get(name, {}).items() if value}
         if header != name:
@@ -57,10 +57,9 @@ def fitted(
             column.setdefault("type_config", {"type": "number", "format": "localized"})
         letters = _longest(values)
         if letters is not None and (letters > _SHORT_TEXT or "width" in column):
-            needed = _pixels(max(letters, text_width(header), _SHORT_TEXT))
-            usual = needed if needed <= _WIDEST_UNWRAPPED else _WIDEST
-            column["width"] = min(needed, column.get("width", usual))
-            lines = max(lines, ceil(letters / letters_in(column["width"])))
+            column["width"] = _width(max(letters, text_width(header), _SHORT_TEXT), column.get("width"))
+            if column.get("type_config", {}).get("type") != "selectbox":  # those never wrap
+                lines = max(lines, ceil(letters / letters_in(column["width"])))
         config[name] = column
     tall = max(_WRAPS_FROM, _LINE_HEIGHT * min(lines, _MOST_LINES) + 8)
     row = tall if wrap and lines > 1 else _ROW_HEIGHT
@@ -79,8 +78,9 @@ def letters_in(pixels: int) -> int:
     return int((pixels - _PADDING) / _LETTER)
 
 
-def _pixels(letters: int) -> int:
-    return int(_LETTER * letters) + 1 + _PADDING
+def _width(letters: int, widest: int | None) -> int:
+    needed = int(_LETTER * letters) + 1 + _PADDING
+    return min(needed, widest or (needed if needed <= _WIDEST_UNWRAPPED else _WIDEST))
 
 
 def _longest(values: pd.Series) -> int | None:

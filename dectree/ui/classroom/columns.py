@@ -11,7 +11,7 @@ _MOST_NAMED = 3
 
 
 def left_out() -> list[str]:
-    """Sensitive columns and those that give the result away. What the user has ignored stays out."""
+    """Sensitive columns and those that would make the list wrong. What the user has ignored stays out."""
     decisions = state.course().prepared.columns.decisions
     return [name for name, decision in decisions.items() if decision.guarded or decision.role == "sensitive"]
 
@@ -36,7 +36,7 @@ def put_back_switch() -> None:
     if names := left_out():
         st.toggle(
             f"Teach with {escape_markdown(first_few([f'“{name}”' for name in names], _MOST_NAMED))} too",
-            help="They are left out as sensitive, or because they give the result away. This changes only the lesson.",
+            help="The Data page says why they are left out of the list. This changes only the lesson.",
             key=_key(),
             persist_state="session",
         )

@@ -10,7 +10,7 @@ from dectree.render.escape import escape_markdown
 from dectree.ui.tree.members import node_panel
 from dectree.ui.widgets import table
 
-RULE_WIDTH, RULES_HEIGHT = 500, 380
+RULE_WIDTH, RULES_HEIGHT = 560, 380
 _HEADINGS = {
     "rule": "Rule",
     "if": "IF",
