@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-_LARGE = 1 << 19
+_LARGE = 1 << 18
 
 
 def scratch(size: int, dtype: DTypeLike) -> NDArray[Any]:

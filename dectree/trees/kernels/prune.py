@@ -179,11 +179,7 @@ def _decide(
     else:
         start, end, free = frame.start, frame.end, frame.free
         if estimate.gapless:
-            own = nodes.records[decision.child]
-            start, end = free, free + (end - start) - (own.end - own.start)
-            copy_rows(rows, frame.start, own.start, start)
-            copy_rows(rows, own.end, frame.end, start + own.start - frame.start)
-            free = end
+            start, end, free = _other_rows(rows, frame, nodes.records[decision.child])
         push(rows, height, decision.child, frame.depth, start, end, free)
         decision.as_branch = _send_down(table, estimate, nodes, rows, scratch, height, np.bool_(False))
     slack = PRUNE_SLACK + TOLERANCE
@@ -194,6 +190,20 @@ def _decide(
     else:
         decision.action = Action.KEEP.value
     return decision.as_branch >= 0
+
+
+@step
+def _other_rows(rows: Rows, frame: Any, child: Any) -> tuple[int, int, int]:
+    """The range of a node's rows that are not this child's, and the first free position. They may be reordered."""
+    if child.start == frame.start:
+        return child.end, frame.end, frame.free
+    if child.end == frame.end:
+        return frame.start, child.start, frame.free
+    middle = frame.free + child.start - frame.start
+    copy_rows(rows, frame.start, child.start, frame.free)
+    copy_rows(rows, child.end, frame.end, middle)
+    end = middle + frame.end - child.end
+    return frame.free, end, end
 
 
 @step
