@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import dectree
 from benchmarks.process import in_new_process
-from benchmarks.shapes import SHAPES, synthetic
+from benchmarks.shapes import SHAPES, Task, synthetic
 from benchmarks.timing import best_times, duration, machine, print_header, print_row
 
 
@@ -22,15 +22,23 @@ class Scaling(NamedTuple):
     extra_bytes: int
     small_seconds: float
     large_seconds: float
+    pieces_ratio: float
 
 
 def resident(field: str) -> int:
     return 1024 * int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 
+def pieces(task: Task) -> int:
+    """How many parts of rows reach the leaves before pruning. A row with a gap goes down every branch."""
+    from dectree.trees.route import reach  # numba must not be loaded before `startup` chooses its cache
+
+    return len(reach(dectree.TreeClassifier(pruning="none").fit(*task).tree_, task.X).row)
+
+
 def measure_scaling(shape: str, cpu: bool) -> Scaling:
     small, large = synthetic(shape, 100_000), synthetic(shape, 1_000_000)
-    dectree.TreeClassifier().fit(small.X[:1000], small.y[:1000])
+    dectree.TreeClassifier().fit(small.X[:10_000], small.y[:10_000])  # loads the kernels
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = resident("VmRSS")
     dectree.TreeClassifier().fit(*large)
@@ -40,16 +48,22 @@ def measure_scaling(shape: str, cpu: bool) -> Scaling:
         "large": lambda: dectree.TreeClassifier().fit(*large),
     }
     times = best_times(fits, seconds=4, most_runs=3, cpu=cpu)
-    return Scaling(int(large.X.memory_usage(deep=True).sum()), extra, times["small"], times["large"])
+    return Scaling(
+        int(large.X.memory_usage(deep=True).sum()),
+        extra,
+        times["small"],
+        times["large"],
+        pieces(large) / pieces(small),
+    )
 
 
 def memory(cpu: bool) -> None:
     columns = ["Table", "Its size", "Peak added by fit", "Peak with the table / table", "100,000 rows"]
-    print_header("1,000,000 rows", [*columns, "1,000,000 rows", "Ratio"])
+    print_header("1,000,000 rows", [*columns, "1,000,000 rows", "Ratio", "Pieces of rows, ratio"])
     for shape in SHAPES:
-        table, extra, small, large = in_new_process(measure_scaling, shape, cpu)
+        table, extra, small, large, work = in_new_process(measure_scaling, shape, cpu)
         sizes = [f"{table / 1e6:.0f} MB", f"{extra / 1e6:.0f} MB", f"{1 + extra / table:.2f}"]
-        print_row([shape, *sizes, duration(small), duration(large), f"{large / small:.1f}"])
+        print_row([shape, *sizes, duration(small), duration(large), f"{large / small:.1f}", f"{work:.1f}"])
 
 
 def first_fit(cpu: bool) -> tuple[float, float]:

@@ -68,7 +68,9 @@ class Dataset:
 
     def take(self, rows: NDArray[np.integer]) -> "Dataset":
         """These rows, with the codes and levels that they have here."""
-        codes = scratch(len(self.attributes) * len(rows), np.uint32).reshape(len(self.attributes), len(rows))
+        codes = scratch(len(rows), len(self.attributes) * len(rows), np.uint32).reshape(
+            len(self.attributes), len(rows)
+        )
         self.coded.codes.take(rows, axis=1, out=codes, mode="clip")  # "raise" would copy through a buffer
         coded = self.coded._replace(codes=codes, labels=self.coded.labels.take(rows))
         return Dataset(self.attributes, self.classes, self.weights[rows], coded, self.outline)

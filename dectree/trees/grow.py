@@ -76,9 +76,9 @@ def _branch(rows: Rows, frame: Records) -> Branch:
     row, weight, gap_row = rows.row[known], rows.weight[known], rows.row[gaps]
     size = len(row) + len(gap_row)
     if len(gap_row) or weight.min() < weight.max():
-        weight = np.concatenate([weight, rows.weight[gaps]], out=scratch(size, np.float64))
+        weight = np.concatenate([weight, rows.weight[gaps]], out=scratch(size, size, np.float64))
         weight[len(row) :] *= share
     else:
         weight = even_weights(weight[0], size)
-    row = np.concatenate([row, gap_row], out=scratch(size, np.uint32))
+    row = np.concatenate([row, gap_row], out=scratch(size, size, np.uint32))
     return Branch(int(frame["node"]), Sample(row, weight))

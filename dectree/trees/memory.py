@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-_LARGE = 1 << 18
+_MANY_ROWS = 60_000
 
 
-def scratch(size: int, dtype: DTypeLike) -> NDArray[Any]:
-    """An empty array. A large one goes back to the system when it is freed; the allocator would keep it."""
-    if size < _LARGE:
+def scratch(n_rows: int, size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """An empty array for work on `n_rows`. With many, the system gets it back when freed; the allocator would not."""
+    if n_rows < _MANY_ROWS:
         return np.empty(size, dtype)
     try:
         memory = mmap.mmap(-1, size * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)

@@ -37,7 +37,7 @@ def new_rows(sample: Sample, n_copies: int, n_nodes: int, n_branches: int) -> Ro
     """Buffers that start with the sample, and have room for this many copies of rows."""
     n = len(sample.rows)
     size, spare = n + n_copies, n + 1
-    memory = scratch(3 * size + 5 * spare, np.uint32)
+    memory = scratch(n, 3 * size + 5 * spare, np.uint32)
     weights = memory[: 2 * size + 4 * spare].view(np.float64)
     rows = Rows(
         memory[-size:],

@@ -81,7 +81,7 @@ def test_dividing_the_work_does_not_change_the_tree(shape, params, monkeypatch):
     whole = fit_tree(data, params, threads=1)
     assert_same_tree(fit_tree(data, params, threads=3), whole)
     monkeypatch.setattr(divide, "_CACHED_ROWS", 100)
-    monkeypatch.setattr(memory, "_LARGE", 1000)
+    monkeypatch.setattr(memory, "_MANY_ROWS", 1000)
     assert_same_tree(fit_tree(data, params, threads=1), whole)
     assert_same_tree(fit_tree(data, params, threads=4), whole)
 
