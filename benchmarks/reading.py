@@ -18,8 +18,6 @@ import pyarrow.csv as arrow_csv
 from benchmarks.process import in_new_process, peak_gigabytes
 from dectree.tables.read import read_table
 
-READERS: dict[str, Callable[[Path], object]] = {"dectree": read_table, "pandas": pd.read_csv}
-
 
 def gradebook(rows: int, marks: int) -> pd.DataFrame:
     random = np.random.default_rng(0)
@@ -58,19 +56,20 @@ def seconds_for(read: Callable[[Path], object], path: Path) -> float:
     return time.perf_counter() - start
 
 
-def cost_of(reader: str, path: Path) -> tuple[float, float]:
+def cost_of(read: Callable[[Path], object], path: Path) -> tuple[float, float]:
     """Seconds, and the process's peak memory in GB."""
-    return seconds_for(READERS[reader], path), peak_gigabytes()
+    return seconds_for(read, path), peak_gigabytes()
 
 
 def compare(label: str, path: Path) -> None:
-    runs = [[seconds_for(read, path) for read in READERS.values()] for _ in range(10)]
+    runs = [[seconds_for(read, path) for read in (read_table, pd.read_csv)] for _ in range(10)]
     ours, theirs = np.min(runs, axis=0)
     print(f"| {label} | {ours * 1000:,.1f} ms | {theirs * 1000:,.1f} ms | {ours / theirs:.1f} |", flush=True)
 
 
-def compare_log(label: str, path: Path) -> None:
-    runs = [[in_new_process(partial(cost_of, reader, path)) for reader in READERS] for _ in range(3)]
+def compare_log(label: str, path: Path, **options: object) -> None:
+    readers = (read_table, partial(pd.read_csv, **options))
+    runs = [[in_new_process(partial(cost_of, read, path)) for read in readers] for _ in range(3)]
     costs = np.array(runs).min(axis=0)
     shown = " | ".join(f"{seconds:.1f} s, {memory:.2f} GB" for seconds, memory in costs)
     print(f"| {label} | {shown} | {costs[0, 0] / costs[1, 0]:.1f} |", flush=True)
@@ -94,6 +93,8 @@ def main() -> None:
         for clock in (False, True) if arguments.log_rows else ():
             in_new_process(partial(write_log, path, arguments.log_rows, clock))
             compare_log(f"Log with {'times' if clock else 'day numbers'}, {arguments.log_rows:,} x 6", path)
+            if clock:
+                compare_log("The same, with pandas parsing the times too", path, parse_dates=["date"])
 
 
 if __name__ == "__main__":
