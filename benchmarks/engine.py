@@ -57,7 +57,7 @@ def time_forest(task: Task, n_trees: int, cpu: bool) -> dict[str, float]:
     rivals: Rivals = {US: lambda: ours.fit(*task), SKLEARN: lambda: theirs.fit(numbers, task.y)}
     options = {"num_trees": ours.n_trees, "compute_oob_performances": False}
     return best_times(
-        rivals | ydf_fit("RandomForestLearner", task, ours.min_leaf, **options), seconds=1, cpu=cpu
+        rivals | ydf_fit("RandomForestLearner", task, ours.min_leaf, **options), seconds=5, cpu=cpu
     )
 
 

@@ -47,7 +47,7 @@ def measure_scaling(shape: str, cpu: bool) -> Scaling:
         "small": lambda: dectree.TreeClassifier().fit(*small),
         "large": lambda: dectree.TreeClassifier().fit(*large),
     }
-    times = best_times(fits, seconds=4, most_runs=3, cpu=cpu)
+    times = best_times(fits, seconds=12, most_runs=10, cpu=cpu)
     return Scaling(
         int(large.X.memory_usage(deep=True).sum()),
         extra,

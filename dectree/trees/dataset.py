@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from dectree.errors import InputError
 from dectree.trees.cells import Cells, column_cells, column_names
 from dectree.trees.encode import encode_table
+from dectree.trees.kernels.encode import take_codes
 from dectree.trees.kernels.state import Coded
 from dectree.trees.memory import even_weights, is_even, scratch
 from dectree.trees.threads import thread_count
@@ -67,13 +68,14 @@ class Dataset:
         return self.coded.values[column["start"] : column["start"] + column["levels"]]
 
     def take(self, rows: NDArray[np.integer]) -> "Dataset":
-        """These rows, with the codes and levels that they have here."""
+        """These distinct rows, with the codes and levels that they have here."""
         codes = scratch(len(rows), len(self.attributes) * len(rows), np.uint32).reshape(
             len(self.attributes), len(rows)
         )
-        self.coded.codes.take(rows, axis=1, out=codes, mode="clip")  # "raise" would copy through a buffer
+        take_codes(self.coded.codes, rows.astype(np.uint32, copy=False), codes)
         coded = self.coded._replace(codes=codes, labels=self.coded.labels.take(rows))
-        return Dataset(self.attributes, self.classes, self.weights[rows], coded, self.outline)
+        weights = self.weights[: len(rows)] if is_even(self.weights) else self.weights[rows]
+        return Dataset(self.attributes, self.classes, weights, coded, self.outline)
 
     @cached_property
     def matrix(self) -> NDArray[np.float64]:

@@ -20,5 +20,5 @@ def warm_up() -> None:
     data = make_dataset(table, y, ("even", "odd"))
     predict_proba(fit_risk_tree(data, RiskParams(max_leaves=2)), table)
     attribute_scores(data)
-    fit_tree(data, TreeParams())
+    fit_tree(data.take(data.content_order), TreeParams())
     fit_tree(data, TreeParams("cart"))
