@@ -33,15 +33,16 @@ def fitted(
     *,
     column_config: Mapping[str, Any] | None = None,
     names: Collection[str] = (),
+    narrowest: Mapping[str, int] | None = None,
     tallest: int = 520,
     wrap: bool = True,
     **options: Any,
 ) -> dict[str, Any]:
     """The arguments for a grid of `frame`, with `options` on top.
 
-    A text column is as wide as its longest cell, up to the width in `column_config`. Past that the rows grow
-    taller, if they may `wrap`. A long header is shortened, and whole in its tooltip. The columns in `names` hold
-    attributes' names, which are shortened instead, so that one long name does not make every row tall.
+    A text column is as wide as its longest cell, from `narrowest` up to the width in `column_config`. Past that the
+    rows grow taller, if they may `wrap`. A long header is shortened, and whole in its tooltip. The columns in `names`
+    hold attributes' names, which are shortened instead, so that one long name does not make every row tall.
     """
     column_config, frame = column_config or {}, frame.copy(deep=False)
     for name in names:
@@ -58,6 +59,7 @@ def fitted(
         letters = _longest(values)
         if letters is not None and (letters > _SHORT_TEXT or "width" in column):
             column["width"] = _width(max(letters, text_width(header), _SHORT_TEXT), column.get("width"))
+            column["width"] = max(column["width"], (narrowest or {}).get(name, 0))
             if column.get("type_config", {}).get("type") != "selectbox":  # those never wrap
                 lines = max(lines, ceil(letters / letters_in(column["width"])))
         config[name] = column

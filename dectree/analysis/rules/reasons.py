@@ -19,7 +19,8 @@ MOST_CONDITIONS = 6
 VISIBLE_DIFFERENCE = 0.005
 """Risks are shown in whole percent, so a smaller departure from the rule's record goes unremarked."""
 FAR_APART = 0.15
-"""A record further than this from the risk would contradict it."""
+"""A record further than this from the risk would contradict it, unless both are high or both low."""
+_HIGH = 0.75
 
 
 class Caveat(IntEnum):
@@ -59,7 +60,7 @@ def explain(tree: Tree, X: pd.DataFrame, at_risk: Collection[int]) -> pd.DataFra
     leaf_risk = tree.proba[:, classes].sum(axis=1)
     covered = tree.counts.sum(axis=1)
     record = tree.counts[:, classes].sum(axis=1) / np.maximum(covered, NOBODY)
-    shown = (covered >= NOBODY) & (np.abs(leaf_risk - record) <= FAR_APART)
+    shown = (covered >= NOBODY) & ~_contradict(leaf_risk, record)
     record = np.where(shown, record, leaf_risk)
     differs = (np.abs(risk - record[leaf]) >= VISIBLE_DIFFERENCE) & shown[leaf]
     pull = (leaf_risk[reached.leaf] - leaf_risk[leaf][reached.row]) * np.sign(risk - record[leaf])[
@@ -101,12 +102,18 @@ def record_text(tree: Tree, node: int, at_risk: Collection[int]) -> str:
     if covered < 1 - NOBODY:
         return "hardly any past student was like this"
     whole_covered, whole_hits = round(covered), round(hits)
-    if abs(tree.proba[node, list(at_risk)].sum() - hits / covered) > FAR_APART:
+    if _contradict(tree.proba[node, list(at_risk)].sum(), hits / covered):
         few = f"too few past students were just like this ({whole_covered:,})"
         return f"{few}, so the risk is estimated from similar ones"
     about = "about " if abs(covered - whole_covered) + abs(hits - whole_hits) >= NOBODY else ""
     students = "student like this was" if whole_covered == 1 else "students like this were"
     return f"{about}{whole_hits:,} of {whole_covered:,} past {students} at risk"
+
+
+def _contradict(risk: NDArray[np.float64], record: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """6 of 6 beside 84% tells one story, and 0 of 4 beside 44% does not."""
+    one_story = (np.minimum(risk, record) >= _HIGH) | (np.maximum(risk, record) <= 1 - _HIGH)
+    return (np.abs(risk - record) > FAR_APART) & ~one_story
 
 
 def _other_rule(tree: Tree, node: int, at_risk: Collection[int]) -> str:

@@ -22,6 +22,8 @@ _EVERYONE, _SIGN = "Everyone", "Main warning sign"
 _MOST_GROUP_FILTERS = 2
 _NAME_WIDTH, _WHOLE = 240, 4000
 _KEPT_END = 12
+_SIGN_WIDTH = 460
+"""Fills the list on a laptop, so that no half of a later column shows."""
 _CONFIG = {
     "Flag": st.column_config.TextColumn(width=42),
     "Student": st.column_config.TextColumn(width=_NAME_WIDTH),
@@ -107,6 +109,7 @@ def grid(board: Board, shown: NDArray[np.intp], position: int) -> None:
     show_grid(
         _frame(board).iloc[shown],
         wrap=False,
+        narrowest={_SIGN: _SIGN_WIDTH},
         height=HEIGHT,
         column_config=_CONFIG,
         placeholder="",

@@ -44,7 +44,7 @@ def test_a_blend_is_mentioned_exactly_where_it_changes_the_risk():
 
 
 def test_a_smoothed_risk_is_told_from_the_record():
-    tree = replace(build((0, 4)), proba=np.array([[0.1, 0.9]]))
+    tree = replace(build((0, 4)), proba=np.array([[0.2, 0.8]]))
     assert explain(tree, pd.DataFrame(index=[0]), [1]).reason[0] == (
         "All students: 4 of 4 past students like this were at risk. "
         "The risk also draws on other past students, so it differs from this record."
