@@ -16,7 +16,7 @@ from dectree.pipeline.stages.conduct import (
     describes,
     still_to_come,
 )
-from dectree.pipeline.stages.decisions import Columns, Evidence, decide
+from dectree.pipeline.stages.decisions import UNMATCHED, Columns, Evidence, decide
 from dectree.pipeline.stages.finished import without_past_class
 from dectree.prepare import cleaning
 from dectree.prepare.cleaning import Change
@@ -71,6 +71,11 @@ class Prepared:
                 f"{who} counts as at risk ({self.rule.text}), and a tree needs both kinds to learn from."
             )
         if not any(self.inputs.values[feature.name].nunique(dropna=False) > 1 for feature in self.attributes):
+            if absent := [name for name, d in self.columns.decisions.items() if d.reason == UNMATCHED]:
+                raise InputError(
+                    f"The current class has no column to predict from, such as {listed(absent[:3], 'or')}; "
+                    "check that it is from the same course, or match the renamed columns."
+                )
             guarded = [f"“{name}” ({d.reason})" for name, d in self.columns.decisions.items() if d.guarded]
             why = f"; left out: {', '.join(guarded[:4])}" if guarded else ""
             raise InputError(

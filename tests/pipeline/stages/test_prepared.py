@@ -211,3 +211,9 @@ def test_marks_under_a_title_that_names_a_trait_are_work(title):
 )
 def test_a_finely_graded_trait_stays_sensitive(title):
     assert title in course_of(make_class().rename(columns={"Essay": title})).prepared.columns.sensitive
+
+
+def test_a_current_file_from_another_course_is_named_as_the_cause():
+    other = pd.DataFrame({"Student ID": [f"X{row}" for row in range(30)], "Height": np.arange(30.5, 60.5)})
+    with pytest.raises(InputError, match="The current class has no column to predict from"):
+        course_of(make_class(), other).prepared.require_usable()
