@@ -67,6 +67,11 @@ _SOMEONE_ELSE = nouns(
     "家长 影响",
 )
 _NOT_AN_EVENT_TIME = nouns("birth dob born spent taken duration online total active per", "出生 时长")
+_NOT_A_WITHDRAWAL = nouns(
+    "previous prior former school_leaving deadline planned expected to_drop to_withdraw drop_in times "
+    "(?:time|week)s?_left",
+    "截止 预计",
+)
 _FIRST = nouns("first firstname given forename fname prenom vorname nombre voornaam nome", "^名字?$")
 _LAST = nouns("last lastname family surname lname nom nachname apellido achternaam cognome", "^姓氏?$")
 
@@ -191,5 +196,5 @@ def are_serial_dates(numbers: pd.Series) -> bool:
 
 def leaving_column(table: Table) -> str | None:
     """The column with the date or day on which a student withdrew."""
-    numbers = [name for name in titled(table, LEAVING, "number") if name in TIME]
-    return first(titled(table, LEAVING, "date") + [name for name in numbers if "days" not in fold(name)])
+    numbers = [name for name in titled(table, LEAVING, "number") if name in TIME and "days" not in fold(name)]
+    return first(name for name in titled(table, LEAVING, "date") + numbers if name not in _NOT_A_WITHDRAWAL)

@@ -8,13 +8,14 @@ import pandas as pd
 from dectree.tables.joins import meaning
 from dectree.tables.joins.cells import Floats, Ints, Mask
 from dectree.tables.joins.coded import coded
-from dectree.tables.logs.clock import day_of, days_of, term_start
+from dectree.tables.logs.clock import Days, day_of, days_of, term_start
 from dectree.tables.logs.events import Matched, by_code
 from dectree.tables.table import Table
 
 # Stacked files whose logs begin within this many days are sections of one term.
 SAME_TERM_DAYS = 28
 _MOST_WHO_LEAVE = 0.6
+_FEW, _MOST_ON_ONE_DAY = 5, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,16 +61,25 @@ def has_left(roster: Table, calendar: Calendar, cut: float | None) -> Mask:
     name = meaning.leaving_column(roster)
     if name is None or cut is None:
         return np.zeros(len(roster.frame), dtype=bool)
-    return days_of(roster, name).in_term(calendar.starts[calendar.term]) <= cut
+    return _withdrawals(roster, name).in_term(calendar.starts[calendar.term]) <= cut
 
 
 def has_left_by_now(roster: Table) -> Mask:
     """Per row: has a withdrawal date that has passed. One that most of the class has is the course's end."""
     if (name := meaning.leaving_column(roster)) is None:
         return np.zeros(len(roster.frame), dtype=bool)
-    days = days_of(roster, name)
+    days = _withdrawals(roster, name)
     left = days.values <= day_of(pd.Timestamp.now()) if days.dated else np.abs(days.values) > 0
     return left & (np.count_nonzero(left) <= _MOST_WHO_LEAVE * len(left))
+
+
+def _withdrawals(roster: Table, name: str) -> Days:
+    """The days, less what stands for "has not left": a date up to 1970, or one value for much of the class."""
+    values = roster.frame[name]
+    sharing = values.groupby(values).transform("size")
+    own = values.mask((sharing >= _FEW) & (sharing > _MOST_ON_ONE_DAY * len(values)))
+    days = days_of(replace(roster, frame=roster.frame.assign(**{name: own})), name)
+    return replace(days, values=np.where(days.dated & (days.values <= 0), np.nan, days.values))
 
 
 def marked(roster: Table, calendar: Calendar, cut: float | None) -> Table:

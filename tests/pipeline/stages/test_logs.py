@@ -151,3 +151,21 @@ def test_with_no_cut_students_who_have_withdrawn_are_not_listed(dates, listed):
     course = Course((as_table(PAST),), (as_table(NOW.assign(**{"Withdrawal date": dates})),), SETTINGS)
     assert course.cohorts.current.frame["Student ID"].tolist() == NOW["Student ID"].tolist()[-listed:]
     assert len(course.cohorts.left[1].frame) == 80 - listed
+
+
+@pytest.mark.parametrize("with_logs", [False, True])
+@pytest.mark.parametrize(
+    ("title", "values", "left"),
+    [
+        ("Withdrawal date", ["2026-02-10"] * 2 + ["1900-01-01"] * 3 + [None] * 75, 2),
+        ("Withdrawal date", [46063] * 2 + [0] * 78, 2),
+        ("Withdrawal day", [12] * 2 + [-1] * 78, 2),
+        ("Date left previous school", ["2024-06-30"] * 4 + [None] * 76, 0),
+        ("Withdrawal deadline", ["2026-02-10"] * 4 + [None] * 76, 0),
+        ("Weeks left", [1, 2, 3, 4] + [None] * 76, 0),
+    ],
+)
+def test_placeholders_and_other_dates_are_not_withdrawals(title, values, left, with_logs):
+    given = slice(1 + with_logs)
+    course = Course(files(PAST, PAST_LOG)[given], files(NOW.assign(**{title: values}), LOG)[given], SETTINGS)
+    assert course.cohorts.current.frame["Student ID"].tolist() == NOW["Student ID"].tolist()[left:]
