@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from dectree.prepare.due import FEW
 from dectree.prepare.features import QUANTILES, Feature
 from dectree.prepare.matching import match_columns
 from dectree.tables.joins import meaning
@@ -30,8 +32,11 @@ def without_past_class(
         terms = table.frame[term]
         candidates += [(terms == label).to_numpy() for label in terms.dropna().unique()]
         if has_result is not None:
-            shares = has_result.groupby(terms).transform("mean")
-            old = (shares >= _FINISHED).to_numpy() & (shares <= _UNDER_WAY).any()
+            work = [f for f in features if f.name in matches and f.nature == "work" and f.filled >= _FINISHED]
+            done = pd.DataFrame(
+                {f.name: f.is_filled(table.frame[matches[f.name]]) for f in work}, terms.index
+            )
+            old = _in_finished_terms(terms, has_result, done)
     marks = {matches[f.name]: f for f in features if f.name in matches and f.quantiles and not f.accrues}
     for rows in candidates:
         if not old.any() and not rows.all() and abs(rows.sum() - students) <= _ABOUT * students:
@@ -41,6 +46,19 @@ def without_past_class(
     return table.take(~old), [
         f"Not listed, as they are from a finished term: {counted(int(old.sum()), 'row')}."
     ]
+
+
+def _in_finished_terms(terms: pd.Series, has_result: pd.Series, done: pd.DataFrame) -> NDArray[np.bool_]:
+    """Per row: its term has results while another is under way. `done` is rows by pieces of work.
+
+    The results are running totals if some work is still to come for everybody, or if those without one are a
+    stray few or have not begun.
+    """
+    shares = has_result.groupby(terms).transform("mean")
+    waiting = shares <= _UNDER_WAY
+    begun = done.empty or done[waiting].any(axis=None)
+    sure = waiting.sum() >= FEW and begun and done.any().all()
+    return (shares >= _FINISHED).to_numpy() & bool(sure)
 
 
 def _are_the_same(rows: pd.DataFrame, marks: dict[str, Feature]) -> bool:

@@ -362,3 +362,13 @@ def test_a_seminar_on_another_scale_is_asked_about(past, current, factor):
     current["Quiz 1"] *= factor
     with pytest.raises(ScaleError, match="Quiz 1"):
         _ = course_of(past, current.head(8)).listing
+
+
+@pytest.mark.parametrize(
+    ("others", "their_blanks", "to_come"), [(1, [], []), (20, WORK, []), (20, [], ["Essay"])]
+)
+def test_rows_of_another_term_do_not_make_running_totals_results(past, others, their_blanks, to_come):
+    current = make_class(80, seed=1).assign(Term="2026 spring", **dict.fromkeys(to_come, np.nan))
+    current.loc[: others - 1, [*their_blanks, "Final grade"]] = np.nan
+    current.loc[: others - 1, "Term"] = "2026 summer"
+    assert len(course_of(past, current).prepared.current.frame) == 80
