@@ -14,7 +14,7 @@ from dectree.tables.grades import grade_order
 from dectree.tables.joins import meaning
 from dectree.tables.joins.cells import Cells, cells_of, new_cells, table_of
 from dectree.tables.joins.coded import coded
-from dectree.tables.joins.totals import on_one_scale
+from dectree.tables.joins.totals import on_one_scale, require_plain_totals
 from dectree.tables.logs.layout import is_log
 from dectree.tables.table import Column, Table
 from dectree.tables.titles import fold, title_key
@@ -87,8 +87,11 @@ def stack(tables: Sequence[Table]) -> Table:
     parts = [_by_title(table) for table in kept]
     names = {key: name for part in reversed(parts) for key, (name, _) in part.items()}
     cells: dict[str, Cells] = {}
-    for key in dict.fromkeys(key for part in parts for key in part):
-        pieces = [part[key][1] if key in part else None for part in parts]
+    keys = dict.fromkeys(key for part in parts for key in part)
+    columns = {key: [part[key][1] if key in part else None for part in parts] for key in keys}
+    if not log and not _are_terms(kept, log):
+        require_plain_totals(list(columns.values()), [table.name for table in kept])
+    for key, pieces in columns.items():
         pieces, assumed = on_one_scale(pieces, [table.name for table in kept], guess=not log)
         notes += filter(None, [assumed])
         cells[free_name(names[key], cells)] = _stacked(pieces, kept)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dectree.errors import InputError
 from dectree.tables.joins import meaning
 from dectree.tables.joins.cells import Cells, cells_of, with_cells
 from dectree.tables.joins.coded import coded
@@ -15,6 +16,12 @@ _EXTRA_CREDIT = 1.05
 _FEW, _ENOUGH = 3, 10
 # No weaker section has both its best and its middle mark lower by this factor; a handful of students may.
 _BLATANT, _BLATANT_FOR_A_FEW = 1.7, 3.5
+_ALIKE = 1.25
+_TALLY = meaning.nouns(
+    r"absen\w+ miss\w+ late tard\w+ failed failure demerit penalty attempt click view login visit post event "
+    "minute hour day time count number completed submitted",
+    "次数 时长 缺 迟 扣分",
+)
 
 
 def on_one_scale(
@@ -45,6 +52,31 @@ def on_one_scale(
     )
 
 
+def require_plain_totals(columns: Sequence[list[Cells | None]], files: Sequence[str]) -> None:
+    """Stop where a section may as well be a weak one, whose students a guess would lift off the list.
+
+    It is not if some of its marks are as good as the others', or if it is large and its marks are tiny.
+    """
+    doubts, level = {}, set()
+    for pieces in columns:
+        marked = {i: p for i, p in enumerate(pieces) if p and _has_a_total(p) and p.values.count()}
+        if len(marked) < 2:
+            continue
+        model = max(marked.values(), key=lambda piece: piece.values.median())
+        for i, piece in marked.items():
+            tiny = (piece.values > 0).sum() >= _ENOUGH and _is_lower(piece, model, _BLATANT_FOR_A_FEW)
+            if piece.values.median() * _ALIKE >= model.values.median():
+                level.add(i)
+            elif not (tiny or piece.column.maximum) and _is_far_below(piece, model):
+                doubts[i] = piece.column.title
+    for i, title in doubts.items():
+        if i not in level:
+            raise InputError(
+                f"The marks in {files[i]} are far lower than in the other files, so they may be out of another "
+                f"total or from a weaker group; write each total in its title there, as in “{title} (out of 100)”."
+            )
+
+
 def terms_on_one_scale(table: Table) -> tuple[Table, list[str]]:
     """The same for terms that someone has pasted one under another."""
     term = meaning.term_column(table)
@@ -70,9 +102,16 @@ def _total(piece: Cells) -> float:
 
 
 def _is_far_below(piece: Cells, model: Cells) -> bool:
-    if not meaning.holds_marks(piece.column):
-        return False
+    marked = (piece.values > 0).sum()
+    factor = _BLATANT if marked >= _ENOUGH else _BLATANT_FOR_A_FEW
+    return _has_a_total(piece) and marked >= _FEW and _is_lower(piece, model, factor)
+
+
+def _has_a_total(piece: Cells) -> bool:
+    """`Total absences` and `Assignments missing` are out of nothing."""
+    return meaning.holds_marks(piece.column) and (piece.column.work or piece.column.title not in _TALLY)
+
+
+def _is_lower(piece: Cells, model: Cells, factor: float) -> bool:
     own, other = (cells.values[cells.values > 0] for cells in (piece, model))
-    factor = _BLATANT if len(own) >= _ENOUGH else _BLATANT_FOR_A_FEW
-    lower = own.quantile([0.5, 1]) * factor <= other.quantile([0.5, 0.98]).to_numpy()
-    return len(own) >= _FEW and bool(lower.all())
+    return bool((own.quantile([0.5, 1]) * factor <= other.quantile([0.5, 0.98]).to_numpy()).all())

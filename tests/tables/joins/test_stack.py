@@ -84,3 +84,30 @@ def test_terms_of_one_file_are_put_on_one_scale_too():
     table = assemble([as_table(mixed)]).table
     pd.testing.assert_frame_equal(table.frame, as_table(both).frame)
     assert "out of 20 in Fall 2020" in table.notes[-1]
+
+
+@pytest.mark.parametrize("title", ["Total absences", "Assignments missing", "Demerit points", "Total clicks"])
+def test_counts_are_never_rescaled(title):
+    files = [make_class(40, top).assign(**{title: np.arange(40) % top}) for top in (20, 5)]
+    table = assemble([as_table(files[0], "a.csv"), as_table(files[1], "b.csv")]).table
+    assert table.frame[title].tolist() == pd.concat(files)[title].tolist()
+
+
+@pytest.mark.parametrize(("students", "share"), [(30, 0.45), (3, 0.2)])
+def test_a_section_that_is_low_in_everything_has_to_state_its_totals(students, share):
+    marks, first, weak = ["Quiz 1", "Essay", "Final grade"], make_class(40), make_class(students, seed=1)
+    weak[marks] *= share
+    with pytest.raises(InputError, match=r"marks in b\.csv are far lower"):
+        assemble([as_table(first, "a.csv"), as_table(weak, "b.csv")])
+    for total in (50, 100):
+        stated = weak.rename(columns={name: f"{name} (out of {total})" for name in marks})
+        table = assemble([as_table(first, "a.csv"), as_table(stated, "b.csv")]).table
+        expected = weak["Essay"].to_numpy() * 100 / total
+        assert table.frame["Essay"].tail(students).to_numpy() == pytest.approx(expected)
+
+
+def test_one_halved_column_beside_level_ones_is_rescaled():
+    second = make_class(30, seed=1)
+    halved = second.assign(Essay=second["Essay"] / 2)
+    table = assemble([as_table(make_class(40), "a.csv"), as_table(halved, "b.csv")]).table
+    assert table.frame["Essay"].tail(30).tolist() == second["Essay"].tolist()
