@@ -34,6 +34,8 @@ class Column:
     """Why the column would give the result away, such as "a Canvas total"."""
     bookkeeping: str = ""
     """Why the column says nothing about a student, such as "the time of the export"."""
+    rescaled: tuple[float, float] | None = None
+    """The total that some of its marks were taken to be out of, and the one that they were brought to."""
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ from dectree.tables.table import UNKNOWN, Table
 from dectree.wording import counted, listed
 
 _FEW_STRAGGLERS = 0.15
+_LOWEST_PASS = 1 / 3  # of the total
 _ENOUGH_TO_KNOW = 20  # columns, by which the past class is known again
 
 
@@ -65,6 +66,13 @@ class Prepared:
             raise InputError(
                 f"No student has a result in “{self.rule.column}”, so there is nothing to learn from."
             )
+        if (totals := self.past.columns[self.rule.column].rescaled) and (mark := self.rule.fail_below):
+            old, new = totals
+            if mark < min(old, new * _LOWEST_PASS):
+                raise InputError(
+                    f"Some marks in “{self.rule.column}” were rescaled from out of {old:g} to out of {new:g}, so "
+                    f"give the pass mark out of {new:g} too: {mark:g} out of {old:g} is {mark * new / old:.4g}."
+                )
         if risky.all() or not risky.any():
             who = "Every past student" if risky.all() else "No past student"
             raise InputError(

@@ -14,7 +14,7 @@ from dectree.tables.grades import grade_order
 from dectree.tables.joins import meaning
 from dectree.tables.joins.cells import Cells, cells_of, new_cells, table_of
 from dectree.tables.joins.coded import coded
-from dectree.tables.joins.totals import on_one_scale, require_plain_totals
+from dectree.tables.joins.totals import on_one_scale, require_plain_totals, rescaling
 from dectree.tables.logs.layout import is_log
 from dectree.tables.table import Column, Table
 from dectree.tables.titles import fold, title_key
@@ -137,6 +137,7 @@ def _stacked(pieces: list[Cells | None], tables: Sequence[Table]) -> Cells:
         model.column,
         work=any(piece.column.work for piece in present),
         gives_away=max(piece.column.gives_away for piece in present),
+        rescaled=rescaling(pieces),
         due=model.column.due if len({piece.column.due for piece in present}) == 1 else None,
     )
     values = [piece.values for piece in whole]

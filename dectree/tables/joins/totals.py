@@ -41,9 +41,9 @@ def on_one_scale(
         known = piece.column.maximum and model.column.maximum
         if _total(piece) != _total(model) and (known or (guess and _is_far_below(piece, model))):
             values = (piece.values * _total(model) / _total(piece)).round(9)
-            scaled[i] = replace(
-                piece, values=values, column=replace(piece.column, maximum=model.column.maximum)
-            )
+            totals = _total(piece), _total(model)
+            column = replace(piece.column, maximum=model.column.maximum, rescaled=totals)
+            scaled[i] = replace(piece, values=values, column=column)
             assumed += [] if known else [f"out of {_total(piece):g} in {files[i]}"]
     if not assumed:
         return scaled, ""
@@ -91,9 +91,15 @@ def terms_on_one_scale(table: Table) -> tuple[Table, list[str]]:
                 values = cells.values.copy()
                 for rows, piece in zip(groups, filter(None, pieces), strict=True):
                     values.iloc[rows] = piece.values.to_numpy()
-                changed[name] = replace(cells, values=values)
+                column = replace(cells.column, rescaled=rescaling(pieces))
+                changed[name] = replace(cells, values=values, column=column)
                 notes.append(assumed)
     return (with_cells(table, changed) if changed else table), notes
+
+
+def rescaling(pieces: Sequence[Cells | None]) -> tuple[float, float] | None:
+    """`Column.rescaled` for the column that these pieces make."""
+    return min((piece.column.rescaled for piece in pieces if piece and piece.column.rescaled), default=None)
 
 
 def _total(piece: Cells) -> float:

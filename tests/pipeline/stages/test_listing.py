@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from dectree.errors import InputError
 from dectree.pipeline.course import Course
 from dectree.pipeline.settings import Selection, Settings
 from dectree.prepare.bins import BinRule
@@ -372,3 +373,14 @@ def test_rows_of_another_term_do_not_make_running_totals_results(past, others, t
     current.loc[: others - 1, [*their_blanks, "Final grade"]] = np.nan
     current.loc[: others - 1, "Term"] = "2026 summer"
     assert len(course_of(past, current).prepared.current.frame) == 80
+
+
+@pytest.mark.parametrize("one_file", [False, True])
+def test_a_pass_mark_in_the_units_before_rescaling_is_refused(past, one_file):
+    past = past.assign(Term="2024", **{"Final grade": past["Final grade"] / 5})
+    past.loc[:4, "Final grade"] = 0
+    terms = [past, make_class(80, seed=1).assign(Term="2025")]
+    tables = tuple(as_table(f, f"{i}.csv") for i, f in enumerate([pd.concat(terms)] if one_file else terms))
+    course = Course(tables, (), Settings().with_data(outcome=OutcomeRule("Final grade", fail_below=12)))
+    with pytest.raises(InputError, match="12 out of 20 is 60"):
+        course.prepared.require_usable()
