@@ -55,7 +55,7 @@ def on_one_scale(
 def require_plain_totals(columns: Sequence[list[Cells | None]], files: Sequence[str]) -> None:
     """Stop where a section may as well be a weak one, whose students a guess would lift off the list.
 
-    It is not if some of its marks are as good as the others', or if it is large and its marks are tiny.
+    A large one is not, if its marks are tiny or some are as good as the others'. A handful always may be.
     """
     doubts, level = {}, set()
     for pieces in columns:
@@ -64,8 +64,9 @@ def require_plain_totals(columns: Sequence[list[Cells | None]], files: Sequence[
             continue
         model = max(marked.values(), key=lambda piece: piece.values.median())
         for i, piece in marked.items():
-            tiny = (piece.values > 0).sum() >= _ENOUGH and _is_lower(piece, model, _BLATANT_FOR_A_FEW)
-            if piece.values.median() * _ALIKE >= model.values.median():
+            large = (piece.values > 0).sum() >= _ENOUGH
+            tiny = large and _is_lower(piece, model, _BLATANT_FOR_A_FEW)
+            if large and piece.values.median() * _ALIKE >= model.values.median():
                 level.add(i)
             elif not (tiny or piece.column.maximum) and _is_far_below(piece, model):
                 doubts[i] = piece.column.title

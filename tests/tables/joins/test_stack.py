@@ -111,3 +111,9 @@ def test_one_halved_column_beside_level_ones_is_rescaled():
     halved = second.assign(Essay=second["Essay"] / 2)
     table = assemble([as_table(make_class(40), "a.csv"), as_table(halved, "b.csv")]).table
     assert table.frame["Essay"].tail(30).tolist() == second["Essay"].tolist()
+
+
+def test_a_handful_who_failed_badly_are_not_given_a_pass():
+    resit = make_class(3, seed=1).assign(**{"Quiz 1": 70, "Final grade": [8, 15, 19]})
+    with pytest.raises(InputError, match=r"Final grade \(out of 100\)"):
+        assemble([as_table(make_class(40), "a.csv"), as_table(resit, "b.csv")])
