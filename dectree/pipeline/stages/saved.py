@@ -22,7 +22,7 @@ from dectree.tables.table import Table
 from dectree.trees.serial import tree_from_dict, tree_to_dict
 
 MODEL_VERSION = 1
-_SAME_SPAN = 0.1
+_SAME_SPAN, _MOST_FROM_DAYS = 0.1, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +61,11 @@ class SavedModel:
         notes += require_columns(self.model, known, table, matches)
         week, covered = self.week or data.plan.as_of_week, weeks_covered(assembled, table)
         pace = week / covered if week and covered and abs(week / covered - 1) > _SAME_SPAN else 1.0
+        if covered and covered < 1 and pace > _MOST_FROM_DAYS:
+            raise InputError(
+                f"The tree learned from {week:.3g} weeks of log and this one covers less than a week; "
+                "export a longer log, or have a new tree grown with these files as the current ones."
+            )
         if pace != 1:
             notes.append(
                 f"The tree learned from {week:.3g} weeks of log and this one covers {covered:.3g}, "

@@ -3,6 +3,7 @@
 import pandas as pd
 import pytest
 
+from dectree.errors import InputError
 from dectree.pipeline.advising.watch import watch_course
 from dectree.pipeline.course import Course
 from dectree.pipeline.settings import Settings
@@ -169,3 +170,9 @@ def test_placeholders_and_other_dates_are_not_withdrawals(title, values, left, w
     given = slice(1 + with_logs)
     course = Course(files(PAST, PAST_LOG)[given], files(NOW.assign(**{title: values}), LOG)[given], SETTINGS)
     assert course.cohorts.current.frame["Student ID"].tolist() == NOW["Student ID"].tolist()[left:]
+
+
+def test_a_saved_model_does_not_stretch_one_day_of_log_to_weeks():
+    saved = Course(files(PAST[WHO], PAST_LOG), (), SETTINGS).saved_model
+    with pytest.raises(InputError, match="less than a week"):
+        saved.list_students(files(NOW[["Student ID"]], LOG[LOG["Time"] == "2026-02-02"]))
