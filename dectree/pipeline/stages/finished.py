@@ -11,10 +11,11 @@ from dectree.prepare.features import QUANTILES, Feature
 from dectree.prepare.matching import match_columns
 from dectree.tables.joins import meaning
 from dectree.tables.table import Table
-from dectree.wording import counted
+from dectree.wording import as_labels, counted
 
 _FINISHED, _UNDER_WAY = 0.6, 0.15
 _ABOUT = 0.05
+_YEAR = r"(?:19|20)\d\d"
 
 
 def without_past_class(
@@ -52,13 +53,14 @@ def _in_finished_terms(terms: pd.Series, has_result: pd.Series, done: pd.DataFra
     """Per row: its term has results while another is under way. `done` is rows by pieces of work.
 
     The results are running totals if some work is still to come for everybody, or if those without one are a
-    stray few or have not begun.
+    stray few or have not begun. A label without a year may be a semester of study, and those run side by side.
     """
     shares = has_result.groupby(terms).transform("mean")
     waiting = shares <= _UNDER_WAY
     begun = done.empty or done[waiting].any(axis=None)
     sure = waiting.sum() >= FEW and begun and done.any().all()
-    return (shares >= _FINISHED).to_numpy() & bool(sure)
+    dated = as_labels(terms).str.contains(_YEAR, na=False)
+    return (dated & (shares >= _FINISHED)).to_numpy() & bool(sure)
 
 
 def _are_the_same(rows: pd.DataFrame, marks: dict[str, Feature]) -> bool:

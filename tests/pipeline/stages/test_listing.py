@@ -352,6 +352,13 @@ def test_last_terms_rows_in_the_current_file_are_not_listed(past, current, layou
     assert "finished term: 200 rows" in " ".join(course.prepared.notes)
 
 
+@pytest.mark.parametrize(("labels", "students"), [(("1", "3"), 80), (("2025 spring", "2025 autumn"), 40)])
+def test_semesters_of_study_are_not_taken_for_a_finished_term(past, labels, students):
+    current = make_class(80, seed=1).assign(Semester=np.repeat(labels, 40))
+    current.loc[40:, "Final grade"] = np.nan
+    assert len(course_of(past, current).listing.risks) == students
+
+
 def test_running_totals_are_not_taken_for_last_terms_results(past):
     current = make_class(230, seed=1)
     current.loc[200:, [*WORK, "Final grade"]] = np.nan
