@@ -40,7 +40,7 @@ class People:
         rows = "Row " + self.frame.index.to_series().astype("str")
         return self._joined("name").fillna(self.ids).fillna(rows)
 
-    @property
+    @cached_property
     def numbers(self) -> NDArray[np.intp]:
         """One number for all the rows of a student."""
         codes, known = pd.factorize(self.ids)

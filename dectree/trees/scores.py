@@ -146,8 +146,12 @@ def attribute_scores(
     """
     params = params or TreeParams()
     sample = sample_of(data.weights) if sample is None else sample
+    return scores_of(data, params, sample, search_node(data, make_rules(data, params), sample))
+
+
+def scores_of(data: Dataset, params: TreeParams, sample: Sample, growth: Growth) -> pd.DataFrame:
+    """`attribute_scores` for a sample that has been searched already."""
     rules = make_rules(data, params)
-    growth = search_node(data, rules, sample)
     scores = np.zeros((len(data.attributes), 7))
     scores[:, 5], scores[:, 6] = growth.search.candidates["penalty"], np.nan
     for attribute in range(len(data.attributes)):

@@ -22,9 +22,8 @@ def best_single(X: pd.DataFrame, risky: NDArray[np.bool_], test: pd.DataFrame) -
     from sklearn.linear_model import LogisticRegression
 
     rows = np.random.default_rng(0).permutation(len(X))[:_ENOUGH_TO_CHOOSE]
-    name = X.columns[
-        int(np.argmax([_worth(_as_array(values)[rows], risky[rows]) for _, values in X.items()]))
-    ]
+    some, their_risk = X.iloc[rows], risky[rows]
+    name = X.columns[int(np.argmax([_worth(_as_array(values), their_risk) for _, values in some.items()]))]
     if risky.all() or not risky.any():
         return Single(name, np.full(len(test), risky.mean()))
     everyone = _as_array(pd.concat([X[name], test[name]]))

@@ -10,9 +10,9 @@ from dectree.analysis.factors.correlation import Floats, pearson_scores
 from dectree.analysis.factors.luck import LONG_SHOT, mean_g
 from dectree.errors import InputError
 from dectree.trees.dataset import Dataset, make_dataset
-from dectree.trees.grow import make_rules
+from dectree.trees.grow import Growth, make_rules
 from dectree.trees.params import TreeParams
-from dectree.trees.scores import attribute_scores, level_counts, search_node
+from dectree.trees.scores import level_counts, scores_of, search_node
 from dectree.trees.workspace import Sample, sample_of
 from dectree.wording import listed
 
@@ -62,10 +62,13 @@ def rank_attributes(
     data = labelled_dataset(X, y)
     numbers, target = X if unbinned is None else unbinned, _target(y, grade, data)
     everyone = sample_of(data.weights)
-    found = _search(data, everyone)
+    growth = _search(data, everyone)
+    found = growth.search.candidates
     luck = _luck(data, everyone, found)
     pearson = pearson_scores(numbers, target, np.ones((1, len(X)), bool))[0]
-    ranking = attribute_scores(data)[["gain", "gain_ratio", "gini"]].set_axis(X.columns.rename("attribute"))
+    ranking = scores_of(data, TreeParams(), everyone, growth)[["gain", "gain_ratio", "gini"]].set_axis(
+        X.columns.rename("attribute")
+    )
     ranking.insert(0, "pearson", pearson)
     fair, by_luck = _fair(found, luck), _by_luck(found, luck)
     paired = numbers.notna().to_numpy()[~np.isnan(target)].sum(axis=0)
@@ -107,9 +110,9 @@ def _target(y: ArrayLike, grade: ArrayLike | None, data: Dataset) -> Floats:
     return np.asarray(given.astype(float) if given.dtype.kind in "biuf" else data.y, np.float64)
 
 
-def _search(data: Dataset, sample: Sample) -> np.ndarray:
+def _search(data: Dataset, sample: Sample) -> Growth:
     """Each attribute's best split of the sample, as C4.5 finds it."""
-    return search_node(data, make_rules(data, TreeParams()), sample).search.candidates
+    return search_node(data, make_rules(data, TreeParams()), sample)
 
 
 def _luck(data: Dataset, sample: Sample, found: np.ndarray) -> _Luck:
@@ -155,7 +158,7 @@ def _beyond_chance(found: np.ndarray, by_gain: Floats, trend: Floats) -> NDArray
 def _half_ratios(data: Dataset, halves: NDArray[np.bool_]) -> Floats:
     """(halves, attributes): the fair ratios. The halves are alike in shape, so the first one's luck serves all."""
     samples = [sample_of(half.astype(np.float64)) for half in halves]
-    searches = [_search(data, sample) for sample in samples]
+    searches = [_search(data, sample).search.candidates for sample in samples]
     luck = _luck(data, samples[0], searches[0])
     return np.array([_fair(found, luck) for found in searches])
 

@@ -65,12 +65,8 @@ class Condition:
         values = self._bounds(brief=True) if self.categories is None else self._names()
         return f"{values} or blank" if self.blanks == Blanks.IN else values
 
-    def holds(self, frame: pd.DataFrame) -> NDArray[np.bool_]:
+    def holds(self, column: pd.Series) -> NDArray[np.bool_]:
         """(rows,): who meets the condition outright. A category never seen counts as a blank."""
-        return self.holds_in(frame.rename(columns=str)[self.attribute.name])
-
-    def holds_in(self, column: pd.Series) -> NDArray[np.bool_]:
-        """As `holds`, given the attribute's own column."""
         takes_blanks = self.blanks == Blanks.IN
         if self.categories is None:
             values = read_numbers(column)
@@ -177,7 +173,7 @@ def brief_premise(conditions: Sequence[Condition], most: int | None = None) -> s
 
 def all_hold(conditions: Iterable[Condition], frame: pd.DataFrame) -> NDArray[np.bool_]:
     """(rows,): who meets every condition outright."""
-    met = np.ones(len(frame), dtype=bool)
+    met, frame = np.ones(len(frame), dtype=bool), frame.rename(columns=str)
     for condition in conditions:
-        met &= condition.holds(frame)
+        met &= condition.holds(frame[condition.attribute.name])
     return met

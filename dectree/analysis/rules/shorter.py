@@ -107,7 +107,7 @@ class _Rows:
         self.size = len(y)
         self.everyone = as_bits(np.ones(len(y), bool))
         self.members = np.array([as_bits(y == position) for position in range(len(tree.classes))])
-        self.meeting = cache(lambda condition: as_bits(condition.holds_in(columns[condition.attribute.name])))
+        self.meeting = cache(lambda condition: as_bits(condition.holds(columns[condition.attribute.name])))
         # Naming an attribute, and then a category or a side and a cut.
         self.test_bits = {
             name: log2(len(tree.attributes)) + _branch_bits(values, attribute.categories)

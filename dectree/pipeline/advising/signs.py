@@ -24,7 +24,7 @@ def main_signs(listing: Listing) -> pd.Series:
     oddness = pd.DataFrame({name: _oddness(f, students.values[name]) for name, f in features.items()})
     chosen = np.full(len(risks), "", object)
     for rows in risks.groupby(["model", "leaf"]).indices.values():
-        model, leaf = listing.models[risks["model"].iloc[rows[0]]], risks["leaf"].iloc[rows[0]]
+        model, leaf = listing.model_at(rows[0]), risks["leaf"].iloc[rows[0]]
         if names := _raising(model, leaf):
             chosen[rows] = oddness[names].iloc[rows].idxmax(axis=1)
     signs = np.full(len(risks), "", object)

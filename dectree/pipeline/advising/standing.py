@@ -15,7 +15,7 @@ _FEW, _OFF_MIDDLE = 10, 0.6
 
 def case_of(listing: Listing, position: int) -> Case:
     """In a back-test, with the tree of the fold that left this student out."""
-    model = listing.models[listing.risks["model"].iloc[position]]
+    model = listing.model_at(position)
     asked, students = [encoding.feature.name for encoding in model.used], listing.students
     return Case(model, Inputs(students.values[asked], students.not_done[asked]).take(np.array([position])))
 

@@ -106,7 +106,7 @@ def group_names(course: Course) -> list[str]:
 
 def several_rows_each(course: Course) -> bool:
     """Whether some student is in the past class more than once, as with several terms."""
-    numbers = course.from_data("student numbers", lambda: course.prepared.people.numbers)
+    numbers = course.prepared.people.numbers
     return len(pd.unique(numbers)) < len(numbers)
 
 

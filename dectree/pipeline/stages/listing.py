@@ -43,6 +43,10 @@ class Listing:
     changes: tuple[Change, ...] = ()
     notes: tuple[str, ...] = ()
 
+    def model_at(self, position: int) -> Model:
+        """The model that gave this student's risk."""
+        return self.models[int(self.risks["model"].iloc[position])]
+
     @cached_property
     def order(self) -> NDArray[np.intp]:
         """Positions from the highest risk down."""

@@ -76,7 +76,7 @@ def grid_to_table(grid: Grid, options: ReadOptions, name: str, progress: Callabl
 
 def _few(cells: list[str], signs: str, times: int = 1) -> list[str]:
     """A spread of the cells that hold one of these signs so many times."""
-    found = [cell for sign in signs for cell in cells if sign in cell and cell.count(sign) >= times]
+    found = [cell for sign in signs for cell in cells if cell.count(sign) >= times]
     return found[:: 1 + len(found) // _EVIDENCE]
 
 

@@ -71,10 +71,10 @@ def link_chaoxing(draft: Draft) -> None:
 def excuse_deferred(draft: Draft) -> None:
     """A deferred exam is no result yet: neither the 0 entered for it nor a total that counts that 0."""
     found = {
-        name: _rows_where(each, DEFERRED.search)
+        name: said
         for name, each in draft.cells.items()
         if (each.kind == "text" or len(each.word_rows)) and (_REMARK.search(name) or _EXAM.search(name))
-        if any(map(DEFERRED.search, _texts_of(each)))
+        if len(said := _rows_where(each, DEFERRED.search))
     }
     if not found:
         return
@@ -109,10 +109,11 @@ def _texts_of(column: Parsed) -> set[str]:
 
 def _rows_where(column: Parsed, test: Callable[[str], object]) -> pd.Series:
     """The words and texts of a column that pass a test, by position."""
+    if not (passing := list(filter(test, _texts_of(column)))):
+        return pd.Series(index=column.word_rows[:0], dtype="str")
     sources = [pd.Series(column.words, index=column.word_rows, dtype="str")]
     if column.kind == "text":
         sources.append(pd.Series(column.values))
-    passing = list(filter(test, _texts_of(column)))
     return pd.concat(texts[texts.isin(passing)] for texts in sources)
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from dectree.analysis.rules.reasons import reason_parts
-from dectree.pipeline.advising.standing import against_class, case_of
+from dectree.pipeline.advising.standing import against_class
 from dectree.pipeline.sharing.received import ReceivedCourse
 from dectree.render.escape import escape_markdown
 from dectree.ui.privacy import projecting
@@ -57,7 +57,7 @@ def meeting_view(board: Board, position: int) -> None:
 
 def lit_path(board: Board, position: int, height: int, alone: bool = False) -> None:
     """`alone` folds the other branches, for a narrow place."""
-    model, leaf = case_of(board.listing, position).model, int(board.listing.risks["leaf"].iloc[position])
+    model, leaf = board.listing.model_at(position), int(board.listing.risks["leaf"].iloc[position])
     if board.is_back_test and not board.course.verdict.seen:
         st.caption(
             "This is the tree that was grown without this student, so it can differ from the Tree page."
@@ -125,7 +125,7 @@ def _why(board: Board, position: int, in_meeting: bool = False) -> None:
 
 
 def _rule(board: Board, position: int) -> None:
-    model, row = case_of(board.listing, position).model, board.listing.risks.iloc[position]
+    model, row = board.listing.model_at(position), board.listing.risks.iloc[position]
     conditions, record, remarks = reason_parts(model.tree, row["leaf"], model.at_risk, row["reason"])
     points = "".join(f"\n- {escape_markdown(condition)}" for condition in conditions)
     st.markdown(f"**{record.capitalize()}{':' if points else '.'}**{points}")

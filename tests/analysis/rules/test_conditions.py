@@ -93,5 +93,5 @@ def test_conditions_pick_the_rows_that_routing_sends_whole(algorithm):
 def test_a_blank_meets_only_a_condition_that_takes_blanks():
     tree = build(Ask(QUIZ, [LEAF, LEAF], cut=60, gap=0))
     frame = pd.DataFrame({"Quiz": [60, 60.01, np.nan]})
-    assert branch_condition(tree, 1).holds(frame).tolist() == [True, False, True]
-    assert branch_condition(tree, 2).holds(frame).tolist() == [False, True, False]
+    assert all_hold([branch_condition(tree, 1)], frame).tolist() == [True, False, True]
+    assert all_hold([branch_condition(tree, 2)], frame).tolist() == [False, True, False]
