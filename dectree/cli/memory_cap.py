@@ -45,5 +45,7 @@ def _load_native_code(work: str) -> None:
     from dectree.trees.warm import warm_up
 
     warm_up()
-    for name in ("dectree.tables.read", "sklearn.linear_model", *["pygraphviz"] * (work == "dashboard")):
-        import_module(name)
+    import_module("dectree.tables.read")
+    import_module("sklearn.linear_model")
+    if work == "dashboard":
+        import_module("pygraphviz")

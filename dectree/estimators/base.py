@@ -67,7 +67,9 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def _threads(self) -> int | None:
         """As joblib counts: -1 is every core, -2 all but one, and None is one."""
         n_jobs = getattr(self, "n_jobs", -1) or 1
-        return n_jobs if n_jobs > 0 else None if n_jobs == -1 else max(core_count() + 1 + n_jobs, 1)
+        if n_jobs == -1:
+            return None
+        return n_jobs if n_jobs > 0 else max(core_count() + 1 + n_jobs, 1)
 
     def _training_data(
         self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None, cv: Any = None

@@ -36,7 +36,7 @@ def learn_blank_rule(
     known = ~pd.isna(values.array)
     share = int(not_done.sum()) / max(1, int((known | not_done).sum()))
     blanks_fail = _association(not_done[known | not_done], risky[known | not_done]) if share else 0.0
-    if feature.nature not in ("work", "unclear"):
+    if not feature.may_be_work:
         return BlankRule(signal=blanks_fail > _CLEAR)
     if share > _MOSTLY_BLANK and blanks_fail < 2 * _CLEAR:
         return BlankRule()

@@ -25,7 +25,7 @@ def not_due(
         return {}
     current = in_past_names(table, matches)
     filled = pd.DataFrame({f.name: f.is_filled(current.frame[f.name]) for f in features}, table.frame.index)
-    work = [feature.name for feature in features if feature.nature in ("work", "unclear")]
+    work = [feature.name for feature in features if feature.may_be_work]
     active = ~has_done_nothing(current.frame[work])
     # A handful of students who have all done nothing are the ones to find, not a sign that nothing is due.
     if len(filled) < FEW and work and not active.any():
@@ -86,7 +86,7 @@ def _unmarked_section(
     feature: Feature, filled: NDArray[np.bool_], sections: Mapping[str, NDArray[np.intp]]
 ) -> str:
     """Work that one whole section lacks has not been marked there."""
-    if feature.nature not in ("work", "unclear") or feature.filled < 0.9 or filled.all():
+    if not feature.may_be_work or feature.filled < 0.9 or filled.all():
         return ""
     lacking = (name for name, rows in sections.items() if len(rows) >= FEW and not filled[rows].any())
     return next((f"not marked yet for {name}" for name in lacking), "")

@@ -47,9 +47,13 @@ class Feature:
         """The columns that it is made from."""
         return self.parts or (self.name,)
 
+    @property
+    def may_be_work(self) -> bool:
+        return self.nature in ("work", "unclear")
+
     def is_filled(self, values: pd.Series) -> NDArray[np.bool_]:
         """Some gradebooks show a mark that is still to come as 0, or as "Not completed". Neither counts."""
-        if self.nature in ("work", "unclear") and not self.accrues and values.dtype.kind == "f":
+        if self.may_be_work and not self.accrues and values.dtype.kind == "f":
             return np.nan_to_num(values.to_numpy()) != 0
         if self.nature == "work" and self.categories and not self.ordered:
             values = values.mask(values.isin(list(filter(_says_undone, values.dropna().unique()))))
@@ -104,7 +108,7 @@ def describe(table: Table, categories: Mapping[str, bool], limits: Mapping[str, 
         _describe(name, table.columns[name], table.frame[name], category, limits.get(name, Limits()))
         for name, category in categories.items()
     ]
-    alternatives = _alternatives(table, [f.name for f in features if f.nature in ("work", "unclear")])
+    alternatives = _alternatives(table, [f.name for f in features if f.may_be_work])
     return [replace(f, nature="optional") if f.name in alternatives else f for f in features]
 
 

@@ -30,7 +30,7 @@ class People:
         """What tells a student from the others in any upload; a gap where the file has nothing of the kind."""
         ids = pd.Series(None, self.frame.index, dtype="str")
         for kind in ("id", "email"):
-            for name in sorted(self._of(kind), key=lambda name: -self.frame[name].nunique()):
+            for name in sorted(self.columns_of(kind), key=lambda name: -self.frame[name].nunique()):
                 ids = ids.fillna(self.frame[name])
         return ids.fillna(self._joined("name"))
 
@@ -54,12 +54,12 @@ class People:
     def take(self, rows: NDArray[np.bool_]) -> "People":
         return People(self.frame[rows], self.kinds, self.groups[rows])
 
-    def _of(self, kind: str) -> list[str]:
-        return [name for name, found in self.kinds.items() if found == kind]
+    def columns_of(self, *kinds: str) -> list[str]:
+        return [name for kind in kinds for name, found in self.kinds.items() if found == kind]
 
     def _joined(self, kind: str) -> pd.Series:
         joined = pd.Series("", self.frame.index, dtype="str")
-        for name in self._of(kind):
+        for name in self.columns_of(kind):
             joined = joined + " " + self.frame[name].fillna("")
         joined = joined.str.strip()
         return joined.mask(joined == "")

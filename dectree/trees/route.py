@@ -54,9 +54,7 @@ def mean_proba(trees: Sequence[Tree], X: pd.DataFrame, *, threads: int | None = 
         for i, column in columns.items():
             values[i] = column[start : start + size]
         for router in routers:
-            add_proba(
-                router, values, np.empty(len(router.forks) + 2 * GROUP, PART), out[start : start + size]
-            )
+            _add_proba(router, values, out[start : start + size])
 
     list(spread(predict, range(0, len(X), size), n_threads))
     return out / len(trees) if len(trees) > 1 else out
@@ -85,7 +83,7 @@ def node_weights(tree: Tree, X: pd.DataFrame, node: int, sharp: bool = False) ->
 def matrix_proba(router: Router, values: NDArray[np.float64]) -> NDArray[np.float64]:
     """`predict_proba` for values laid out as `Dataset.matrix`."""
     out = np.zeros((values.shape[1], router.proba.shape[1]))
-    add_proba(router, np.ascontiguousarray(values), np.empty(len(router.forks) + 2 * GROUP, PART), out)
+    _add_proba(router, np.ascontiguousarray(values), out)
     return out
 
 
@@ -126,6 +124,10 @@ def make_router(tree: Tree, sharp: bool = False) -> Router:
     return Router(
         forks, np.require(tree.branches, np.int32, ["C", "W"]), np.require(tree.proba, np.float64, ["C", "W"])
     )
+
+
+def _add_proba(router: Router, values: NDArray[np.float64], out: NDArray[np.float64]) -> None:
+    add_proba(router, values, np.empty(len(router.forks) + 2 * GROUP, PART), out)
 
 
 def _read_columns(trees: Sequence[Tree], X: pd.DataFrame, threads: int) -> dict[int, NDArray[Any]]:

@@ -17,9 +17,8 @@ class Attribute:
     ordered: bool = False
 
     def __init__(self, name: str, categories: tuple[str, ...] | None = None, ordered: bool = False) -> None:
-        fields = (
-            self.__dict__
-        )  # a frozen dataclass's own way takes twice as long, for each column of each fit
+        # A frozen dataclass's own way is slower, and this runs for each column of each fit.
+        fields = self.__dict__
         fields["name"], fields["categories"], fields["ordered"] = name, categories, ordered
 
 

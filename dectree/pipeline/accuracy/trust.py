@@ -6,13 +6,13 @@ from dectree.analysis.accuracy.verdict import Verdict
 from dectree.pipeline.course import Course
 
 
-def list_sentence(course: Course) -> str:
+def list_sentence(course: Course, with_caveat: bool = True) -> str:
     """What to expect of the list at its chosen size. For a back-test, what it brought."""
-    verdict = course.verdict
+    verdict = course.verdict if with_caveat else replace(course.verdict, caveat="")
     if not verdict.useful:
         return verdict.text
     if _is_back_test(course):
-        return _at_chosen_size(course).text
+        return replace(_at_chosen_size(course), caveat=verdict.caveat).text
     expected = verdict.expect(course.listing.risks["risk"].to_numpy(), course.flags)
     return f"{expected.text} {verdict.caveat}".rstrip()
 
@@ -28,8 +28,10 @@ def list_grounds(course: Course) -> str:
 
 def forecast_and_record(course: Course) -> list[str]:
     """Both sentences, with what to expect first. The verdict's caveat is left for the page to give."""
-    sentences = [list_sentence(course), list_grounds(course)][:: -1 if _is_back_test(course) else 1]
-    return [sentence.removesuffix(course.verdict.caveat).rstrip() for sentence in sentences if sentence]
+    sentences = [list_sentence(course, with_caveat=False), list_grounds(course)][
+        :: -1 if _is_back_test(course) else 1
+    ]
+    return list(filter(None, sentences))
 
 
 def _is_back_test(course: Course) -> bool:

@@ -46,9 +46,9 @@ class Who:
 
 def identify(people: People, origin: str) -> list[Who]:
     """One for each row. `origin` stands for the upload."""
-    names = list(map(_name_key, _joined(people.frame[_columns(people, "name")], " ")))
+    names = list(map(_name_key, _joined(people.frame[people.columns_of("name")], " ")))
     groups = _joined(people.groups, ", ")
-    ids = _ids(people, names)
+    ids = _ids(people)
     rows = [f"{origin}:{row}" for row in people.frame.index]
     students = [own[0] if own else row for own, row in zip(ids, rows, strict=True)]
     pairs = set(zip(students, names, strict=True))
@@ -99,10 +99,6 @@ class Register:
         return rows[0] if len(rows) == 1 else None
 
 
-def _columns(people: People, *kinds: str) -> list[str]:
-    return [name for kind in kinds for name, found in people.kinds.items() if found == kind]
-
-
 def _joined(frame: pd.DataFrame, between: str) -> list[str]:
     columns = [frame[name].fillna("").tolist() for name in frame]
     return [between.join(filter(None, parts)) for parts in zip(*columns, strict=True)] or [""] * len(frame)
@@ -112,10 +108,10 @@ def _name_key(name: str) -> str:
     return " ".join(sorted(part.replace(" ", "") for part in _NAME_PART.findall(fold(name)))) if name else ""
 
 
-def _ids(people: People, names: list[str]) -> list[tuple[tuple[str, str], ...]]:
+def _ids(people: People) -> list[tuple[tuple[str, str], ...]]:
     """Each row's ids, the most telling first. A value that students share, as a parent's e-mail, is no id."""
-    columns = sorted(_columns(people, "id", "email"), key=lambda name: -people.frame[name].nunique())
-    found: list[tuple[tuple[str, str], ...]] = [()] * len(names)
+    columns = sorted(people.columns_of("id", "email"), key=lambda name: -people.frame[name].nunique())
+    found: list[tuple[tuple[str, str], ...]] = [()] * len(people.frame)
     for name in columns:
         title, values = title_key(name), _id_keys(people.frame[name])
         owners = [own[0] if own else None for own in found]

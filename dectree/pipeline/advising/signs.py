@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from dectree.analysis.rules.conditions import names_asked
 from dectree.pipeline.advising.whatif import value_text
 from dectree.pipeline.stages.listing import Listing
 from dectree.pipeline.stages.model import Model
@@ -41,8 +42,8 @@ def _raising(model: Model, leaf: int) -> list[str]:
     owner = {attribute: e.feature.name for e in model.used for attribute in e.attributes}
     steps = np.diff(tree.proba[path][:, list(model.at_risk)].sum(axis=1))
     added = Counter[str]()
-    for node, step in zip(path, steps, strict=False):
-        added[owner[tree.attributes[tree.attribute[node]].name]] += step
+    for name, step in zip(names_asked(tree, leaf), steps, strict=True):
+        added[owner[name]] += step
     return [name for name, total in added.most_common() if total > 0]
 
 

@@ -38,7 +38,7 @@ class Draft:
 
 
 def _frame(columns: list[Any], index: pd.Index, labels: pd.Index) -> pd.DataFrame:
-    """A frame around these arrays, in a third of the time that the constructor takes to check them."""
+    """A frame around these arrays, without the constructor's slow checks of each."""
     places = np.arange(len(columns))[:, None]
     blocks = [
         (cells[None] if isinstance(cells, np.ndarray) else cells, places[at])

@@ -127,7 +127,7 @@ def _count_near(values: NDArray[np.float64], near: NDArray[np.uint8]) -> int:
 
 @kernel
 def take_codes(codes: NDArray[np.uint32], rows: NDArray[np.uint32], out: NDArray[np.uint32]) -> None:
-    """`codes[:, rows]`, in about half of numpy's time."""
+    """`codes[:, rows]`, quicker than numpy takes them."""
     for attribute in range(len(codes)):
         source, target = codes[attribute], out[attribute]
         for i in range(len(rows)):

@@ -64,11 +64,8 @@ def finish_nodes(records: Records, columns: Records, finished: Records) -> int:
         inner = Split.THRESHOLD.value if node.kind == AT_CUT else Split.CATEGORIES.value
         out.split = Split.LEAF.value if node.kind == LEAF else inner
         out.attribute, out.first_child, out.n_children = node.attribute, node.first_child, node.n_children
-        out.threshold, out.share, out.gap_branch = (
-            node.threshold if node.kind == AT_CUT else 0.0,
-            node.share,
-            -1,
-        )
+        out.threshold = node.threshold if node.kind == AT_CUT else 0.0
+        out.share, out.gap_branch = node.share, -1
         out.branch_start = 2 * widest - 1 - node.cut if node.kind == ONE_CATEGORY else 0
     return widest
 

@@ -29,7 +29,7 @@ _PANELS = {
 
 
 def accuracy_page(course: Course) -> None:
-    verdict_line(course, with_record=True)
+    verdict_line(course)
     describes_note(course)
     hindsight_line(course)
     if (held_out := course.held_out) is not None:

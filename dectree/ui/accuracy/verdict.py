@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dectree.pipeline.accuracy.over_time import uses_whole_logs
-from dectree.pipeline.accuracy.trust import forecast_and_record, list_sentence
+from dectree.pipeline.accuracy.trust import forecast_and_record
 from dectree.pipeline.course import Course
 from dectree.render.escape import escape_markdown
 
@@ -24,13 +24,11 @@ _SEEN = (
 )
 
 
-def verdict_line(course: Course, with_record: bool = False) -> None:
+def verdict_line(course: Course) -> None:
     if not course.verdict.useful:
         st.warning(escape_markdown(course.verdict.text), icon=":material/help:")
     else:
-        lead, *rest = map(
-            escape_markdown, forecast_and_record(course) if with_record else [list_sentence(course)]
-        )
+        lead, *rest = map(escape_markdown, forecast_and_record(course))
         st.markdown("  \n".join([f"**{lead}**", *rest]))
     figures_line(course)
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dectree.errors import InputError
-from dectree.pipeline.memo import Memo
 from dectree.store.database import Heading, Store, StoreError
 from dectree.store.record import ClassRecord
 from dectree.ui.classes.workspace import Workspace
@@ -63,7 +62,7 @@ class Desk:
             self.sync()
             old = self.workspace
             if not old.is_empty and (old.saved is None or old.saved.record != old.copy()):
-                old.memo = Memo()
+                old.memo.clear()
                 self._unsaved[old.id] = old
             space.progress, self.workspace = old.progress, space
             if self.store and space.saved:
@@ -116,7 +115,7 @@ class Desk:
         if saved is None:
             self.news.append(f"“{space.title}” was deleted in another tab.")
             space.take_over(ClassRecord())
-            space.memo = Memo()
+            space.memo.clear()
         elif saved.record is not record:
             if saved.record.files != record.files:
                 self.news.append("This class's files were changed in another tab; these are the latest.")

@@ -27,7 +27,7 @@ def lead(board: Board) -> None:
     else:
         answer = "No student stands out at this size of list."
     # With the past class at hand, `describes_note` gives the caveat together with its remedy.
-    sentence = list_sentence(course).removesuffix(course.verdict.caveat if course.past else "")
+    sentence = list_sentence(course, with_caveat=not course.past)
     st.markdown(
         f"**{answer}** {escape_markdown(sentence)}",
         help=escape_markdown(list_grounds(course)),
