@@ -36,6 +36,8 @@ def open_page(page, title):
 
 
 def test_from_the_uploads_to_a_note(page):
+    # Playwright starts to catch file dialogs some time after it is asked to, and a key press can come sooner.
+    page.on("filechooser", lambda _: None)
     for side, file in (("Past class", "mooc_past.csv"), ("Current class", "mooc_current.csv")):
         button = (
             page.get_by_test_id("stFileUploader").filter(has_text=side).get_by_role("button", name="Upload")
