@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dectree.trees.build import copy_nodes, graft, tidy
+from dectree.trees.coarse import UNSCREENED, coarse_copy
 from dectree.trees.dataset import Dataset
 from dectree.trees.grow import UNLIMITED, grow_here
-from dectree.trees.kernels.state import Nodes, Rules
+from dectree.trees.kernels.state import Coarse, Nodes, Rules
 from dectree.trees.params import TreeParams
 from dectree.trees.prune_error import collapse, prune_by_error
 from dectree.trees.threads import Job, run_jobs
@@ -56,18 +57,21 @@ def grow_nodes(
     if threads > 1:
         large = min(large, len(sample.rows) // (_PARTS_A_THREAD * threads))
     if max(len(sample.rows), data.n_rows // _SPARSE) <= large:
-        return _join(data, sample, grow_here(data, rules, sample).nodes, {}, pruning).nodes
+        grown = grow_here(data, rules, sample, coarse=coarse_copy(data, rules))
+        return _join(data, sample, grown.nodes, {}, pruning).nodes
     trees: list[Nodes] = []
 
-    def grow_part(part: _Part) -> list[Job]:
-        _compact(part)
+    def grow_part(part: _Part, coarse: Coarse) -> list[Job]:
+        coarse = _compact(part, coarse)
         hand_over = max(large // 4, 1) if len(part.sample.rows) > large else UNLIMITED
-        stem, _, handed = grow_here(part.data, rules, part.sample, part.depth, hand_over=hand_over)
+        stem, _, handed = grow_here(
+            part.data, rules, part.sample, part.depth, hand_over=hand_over, coarse=coarse
+        )
         part.stem = copy_nodes(stem)  # lets the larger buffers go
         part.n_handed = len(handed)
         handed.sort(key=lambda branch: len(branch.sample.rows))  # the last is taken first
         branches = [_Part(part.data, rows, part.depth + 1, part, node) for node, rows in handed]
-        return [partial(grow_part, branch) for branch in branches] or finish_part(part)
+        return [partial(grow_part, branch, coarse) for branch in branches] or finish_part(part)
 
     def finish_part(part: _Part) -> list[Job]:
         subtree = _join(part.data, part.sample, part.stem, part.returned, pruning)
@@ -80,15 +84,19 @@ def grow_nodes(
         )
         return [partial(finish_part, part.parent)] if part.parent.n_returned() == part.parent.n_handed else []
 
-    run_jobs(partial(grow_part, _Part(data, sample)), threads)
+    # Only jobs that grow hold the coarse copy, so it is gone when the largest parts are pruned.
+    run_jobs(lambda: grow_part(_Part(data, sample), coarse_copy(data, rules, threads)), threads)
     return trees[0]
 
 
-def _compact(part: _Part) -> None:
+def _compact(part: _Part, coarse: Coarse) -> Coarse:
+    """Give a sparse part a table of its own. Return the coarse copy of the table that it then has."""
     rows = part.sample.rows
-    if part.data.n_rows > max(_CACHED_ROWS, _SPARSE * len(rows)):
-        part.data = part.data.take(rows)
-        part.sample = Sample(np.arange(len(rows), dtype=np.uint32), part.sample.weights)
+    if part.data.n_rows <= max(_CACHED_ROWS, _SPARSE * len(rows)):
+        return coarse
+    part.data = part.data.take(rows)
+    part.sample = Sample(np.arange(len(rows), dtype=np.uint32), part.sample.weights)
+    return coarse if coarse is UNSCREENED else coarse._replace(cells=coarse.cells.take(rows, axis=0))
 
 
 def _join(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dectree.errors import InputError
 from dectree.trees.cells import Cells, Labels, holds_numbers, is_text, read_labels, read_numbers, read_text
-from dectree.trees.kernels.encode import STRETCH, make_keys, rank_categories, rank_keys, recode
+from dectree.trees.kernels.encode import make_keys, rank_categories, rank_keys, recode
 from dectree.trees.kernels.hashing import FEW_VALUES, SLOTS, number_values
 from dectree.trees.kernels.state import COLUMN, Coded
 from dectree.trees.threads import spread
@@ -30,8 +30,7 @@ def encode_table(
     # Each number has a short place for its values and a long one. Memory that is not written costs nothing.
     place, few = {i: nth for nth, i in enumerate(numbers)}, FEW_VALUES if n_rows > FEW_VALUES else 0
     codes, values = np.empty((len(names), n_rows), np.uint32), np.empty(len(numbers) * (few + n_rows))
-    near = np.empty((len(names), n_rows // 2 + 1 + STRETCH), np.uint8)
-    coded = Coded(codes, labels, np.zeros(len(names), COLUMN), values, near)
+    coded = Coded(codes, labels, np.zeros(len(names), COLUMN), values)
     attributes: list[Any] = [None] * len(names)
 
     def encode(batch: list[int]) -> None:
@@ -71,7 +70,7 @@ def _encode_numbers(block: NDArray[np.float64], coded: Coded, batch: list[int], 
         distinct = np.empty(FEW_VALUES)
         if (n := number_values(block[0], np.zeros(SLOTS, np.uint32), distinct, coded.codes[first])) >= 0:
             ranks = np.empty((1, n), np.uint32)
-            alone = coded._replace(codes=ranks, columns=coded.columns[first:], near=coded.near[first:])
+            alone = coded._replace(codes=ranks, columns=coded.columns[first:])
             infinite = _rank(_read_only(distinct[None, :n]), alone, [0], short)
             recode(coded.codes[first], ranks[0])
             return infinite

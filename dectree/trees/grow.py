@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dectree.trees.coarse import UNSCREENED
 from dectree.trees.dataset import Dataset
 from dectree.trees.kernels import state
 from dectree.trees.kernels.grow import grow
-from dectree.trees.kernels.state import FRAME, NO_ROOM, TOLERANCE, Nodes, Records, Rows, Rules, Search
+from dectree.trees.kernels.state import FRAME, NO_ROOM, TOLERANCE, Coarse, Nodes, Records, Rows, Rules, Search
 from dectree.trees.memory import even_weights, scratch
 from dectree.trees.params import TreeParams
 from dectree.trees.workspace import Sample, new_nodes, new_rows, new_search, new_sorter
@@ -49,7 +50,13 @@ def make_rules(data: Dataset, params: TreeParams) -> Rules:
 
 
 def grow_here(
-    data: Dataset, rules: Rules, sample: Sample, depth: int = 0, seed: int = 0, hand_over: int = UNLIMITED
+    data: Dataset,
+    rules: Rules,
+    sample: Sample,
+    depth: int = 0,
+    seed: int = 0,
+    hand_over: int = UNLIMITED,
+    coarse: Coarse = UNSCREENED,
 ) -> Growth:
     """Grow on this thread, except for the root's children with `hand_over` rows or more."""
     table, n_classes, n_rows = data.coded, len(data.classes), len(sample.rows)
@@ -58,11 +65,11 @@ def grow_here(
     staying, room = min(n_rows, n_branches * hand_over), 1
     while True:
         capacity = room * (2 * staying + 4 * n_branches)
-        copies = room * 8 * min(n_rows, staying + n_rows // 16) if data.outline.has_gaps else 0
+        copies = room * (n_rows + 8 * min(n_rows, staying)) if data.outline.has_gaps else 0
         nodes, rows = new_nodes(capacity, n_classes), new_rows(sample, copies, capacity, n_branches)
-        sorter, search = new_sorter(rows, n_classes), new_search(table, rows, n_classes)
+        sorter, search = new_sorter(rows, n_classes), new_search(table, coarse, rows, n_classes)
         n_nodes, n_handed = grow(
-            table, rules, nodes, rows, sorter, search, n_rows, depth, seed, hand_over, handed
+            table, coarse, rules, nodes, rows, sorter, search, n_rows, depth, seed, hand_over, handed
         )
         if n_nodes != NO_ROOM:
             nodes = Nodes(nodes.records[:n_nodes], nodes.counts[:n_nodes])

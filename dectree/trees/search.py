@@ -88,7 +88,7 @@ def search(data: Dataset, params: TreeParams, sample: Sample, depth: int = 0) ->
         own = {name: found[name].item() for name in ("n_cuts", "gain", "penalty", "divisor", "score")}
         verdict = Verdict(found["verdict"])
         candidates.append(Candidate(i, attribute.name, verdict, question, figures, **own))
-    average = average_gain.py_func(data.coded, rules, growth.search, len(candidates))
+    average = average_gain.py_func(growth.search, len(candidates))
     return NodeSearch(
         counts,
         Stop.MAX_DEPTH if depth >= rules.max_depth else stop,

@@ -15,8 +15,9 @@ from dectree.trees.scores import attribute_scores
 
 def warm_up() -> None:
     """Compile every kernel, or load it from the disk cache, in the order that the dashboard needs them."""
-    y = np.arange(FEW_VALUES + 1) % 2
-    table = pd.DataFrame({"number": y, "category": np.where(y, "yes", "no")})
+    rows = np.arange(FEW_VALUES + 1)
+    y = rows % 2
+    table = pd.DataFrame({"number": y, "row": rows, "back": -rows, "category": np.where(y, "yes", "no")})
     data = make_dataset(table, y, ("even", "odd"))
     predict_proba(fit_risk_tree(data, RiskParams(max_leaves=2)), table)
     attribute_scores(data)

@@ -7,10 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dectree.trees.kernels.categories import COUNTS, LANES
+from dectree.trees.kernels.coarse import CELLS, WORD
 from dectree.trees.kernels.cuts import BLOCK_SIZE
 from dectree.trees.kernels.order import MAX_CELLS, MAX_DIGIT_BITS
-from dectree.trees.kernels.partition import CODES_AHEAD
-from dectree.trees.kernels.state import CANDIDATE, FRAME, NEVER, NODE, Coded, Nodes, Rows, Search, Sorter
+from dectree.trees.kernels.partition import LEAST_BRANCH_WEIGHTS
+from dectree.trees.kernels.state import (
+    CANDIDATE,
+    FRAME,
+    NEVER,
+    NODE,
+    Coarse,
+    Coded,
+    Nodes,
+    Rows,
+    Search,
+    Sorter,
+)
 from dectree.trees.memory import is_even, scratch
 
 
@@ -44,9 +56,9 @@ def new_rows(sample: Sample, n_copies: int, n_nodes: int, n_branches: int) -> Ro
         weights[:size],
         memory[-size - spare : -size],
         weights[size:],
-        np.empty(CODES_AHEAD, np.uint32),
+        weights[size + spare :].view(np.uint32),
         np.empty(n_branches + 1, np.int64),
-        np.empty(n_branches + 1),
+        np.zeros(max(n_branches + 1, LEAST_BRANCH_WEIGHTS)),
         np.empty(n_nodes + 2, FRAME),
     )
     rows.row[:n], rows.weight[:n] = sample
@@ -74,7 +86,7 @@ def _cell_tables(n_classes: int) -> tuple[NDArray[np.int64], NDArray[np.uint32]]
     return (cells // n_classes) << 32 | cells, (cells % n_classes).astype(np.uint32)
 
 
-def new_search(table: Coded, rows: Rows, n_classes: int) -> Search:
+def new_search(table: Coded, coarse: Coarse, rows: Rows, n_classes: int) -> Search:
     return Search(
         rows.spare_row,
         np.zeros(len(table.columns), CANDIDATE),
@@ -83,4 +95,5 @@ def new_search(table: Coded, rows: Rows, n_classes: int) -> Search:
         np.zeros((3, n_classes)),
         np.zeros(max(BLOCK_SIZE, COUNTS + LANES * n_classes)),
         np.empty(BLOCK_SIZE, np.uint32),
+        np.empty(CELLS * WORD * coarse.cells.shape[1]),
     )

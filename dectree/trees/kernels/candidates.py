@@ -15,7 +15,7 @@ from dectree.trees.kernels.criteria import (
     weigh,
 )
 from dectree.trees.kernels.cuts import KNOWN, PASSED, REST, Scan, Spacing, best_cut
-from dectree.trees.kernels.jit import step
+from dectree.trees.kernels.jit import passage, step
 from dectree.trees.kernels.order import Items, order_rows
 from dectree.trees.kernels.state import (
     CLASS_MIX,
@@ -54,7 +54,7 @@ def score_attribute(
     column, candidate, codes = table.columns[attribute], search.candidates[attribute], table.codes[attribute]
     candidate.verdict = Verdict.NO_SPLIT.value
     candidate.gain = candidate.penalty = candidate.score = candidate.divisor = 0.0
-    candidate.n_cuts = 0
+    candidate.n_cuts, candidate.in_doubt, candidate.averaged = 0, False, False
     counts, total = whole.counts, whole.total
     for k in range(len(counts)):
         search.by_class[KNOWN, k] = counts[k]
@@ -73,7 +73,7 @@ def score_attribute(
     least = least_side(rules.min_leaf, known, len(counts)) if column.numeric and rules.c45 else rules.min_leaf
     scan = Scan(rules.measure, least, known, before, total)
     if column.numeric:
-        spacing = Spacing(table.values[column.start :], table.near[attribute], column.close * rules.c45)
+        spacing = Spacing(table.values[column.start :], column.close * rules.c45)
         parts = _score_number(candidate, search, rules, items, spacing, scan)
     else:
         parts = score_categories(candidate, search, rules, items, column.levels, scan)
@@ -84,6 +84,8 @@ def score_attribute(
         candidate.penalty = threshold_penalty(candidate.n_cuts, total, whole.units)
         if candidate.gain - candidate.penalty < TOLERANCE:
             candidate.verdict = Verdict.PENALISED.value
+    few_values = column.numeric or column.levels < rules.many_values
+    candidate.averaged = few_values and candidate.verdict == Verdict.LOST.value
     candidate.divisor = divisor_from(rules.measure, rules.divisor, parts, known, total)
     candidate.score = ratio(candidate.gain - candidate.penalty, candidate.divisor)
 
@@ -99,7 +101,7 @@ def _without_gaps(items: Items, gap: int, known: NDArray[np.float64]) -> Items:
     return Items(items.keys[:n], items.labels, items.weights)
 
 
-@step
+@passage
 def _score_number(
     candidate: Any, search: Search, rules: Rules, items: Items, spacing: Spacing, scan: Scan
 ) -> float:

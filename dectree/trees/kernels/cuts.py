@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from dectree.trees.kernels.criteria import gain, impurity, term
 from dectree.trees.kernels.jit import step
 from dectree.trees.kernels.order import Items
-from dectree.trees.kernels.state import MANY_NEAR, MIN_STEP, TOLERANCE, Search
+from dectree.trees.kernels.state import MIN_STEP, TOLERANCE, Search
 
 BLOCK = 256
 _STRIDE = BLOCK + 8
@@ -21,7 +21,7 @@ BLOCK_SIZE = 8 * _STRIDE
 # Where each list begins in `Search.block`. Constant offsets tell the compiler that they do not overlap.
 _LEFT, _FIRST, _GAIN, _CLASS, _MIDDLE, _LEFT_TERMS, _RIGHT_TERMS, _WEIGHT = range(0, BLOCK_SIZE, _STRIDE)
 # The same in `Search.block_index`.
-_LAST_ITEM, _LABEL = 0, _STRIDE
+_LAST_ITEM, _LABEL, _APART = range(0, 3 * _STRIDE, _STRIDE)
 # Rows of `Search.by_class`.
 KNOWN, PASSED, REST = range(3)
 
@@ -30,7 +30,6 @@ class Spacing(NamedTuple):
     """One attribute's part of the fields of these names in `Coded` and COLUMN."""
 
     values: NDArray[np.float64]
-    near: NDArray[np.uint8]
     close: int
 
 
@@ -64,9 +63,10 @@ def best_cut(search: Search, items: Items, spacing: Spacing, scan: Scan) -> tupl
         for i in range(len(keys) - 1):  # a loop of its own lets these reads overlap
             block[_WEIGHT + i] = items.weights[np.uint32(keys[i])]
             search.block_index[_LABEL + i] = items.labels[np.uint32(keys[i])]
-        found, left, first_left = _list_cuts(search, keys, spacing, first, left, first_left)
+        _find_cuts(search, keys, spacing)
+        found, left, first_left = _list_cuts(search, len(keys) - 1, first, left, first_left)
         if last - first > 1:
-            _add_middle_classes(search, len(keys) - 1, found, scan.measure, first, last)
+            _add_middle_classes(search, len(keys) - 1, found, scan.measure, np.int64(first), np.int64(last))
         _score_cuts(block, found, scan, first_known, last_known, last - first > 1)
         for cut in range(found):
             n_cuts += block[_GAIN + cut] > -0.5
@@ -79,41 +79,44 @@ def best_cut(search: Search, items: Items, spacing: Spacing, scan: Scan) -> tupl
 
 @step
 def _list_cuts(
-    search: Search, keys: NDArray[np.int64], spacing: Spacing, first: int, left: float, first_left: float
+    search: Search, size: int, first: int, left: float, first_left: float
 ) -> tuple[np.int64, float, float]:
     """Return the number of cuts after the block's items, and the two running weights.
 
     Each item writes to the next cut's place, which spares a branch; the last one to do so is right.
     """
     found = np.uint64(0)
-    for i in range(len(keys) - 1):
+    for i in range(size):
         left += search.block[_WEIGHT + i]
         first_left += search.block[_WEIGHT + i] * (search.block_index[_LABEL + i] == first)
         search.block[found + np.uint64(_LEFT)] = left
         search.block[found + np.uint64(_FIRST)] = first_left
         search.block_index[found + np.uint64(_LAST_ITEM)] = i
-        found += np.uint64(_apart(spacing, keys[i] >> 32, keys[i + 1] >> 32))
+        found += search.block_index[_APART + i]
     return np.int64(found), left, first_left
 
 
 @step
-def _apart(spacing: Spacing, code: int, following: int) -> bool:
-    """Whether a cut may lie between two codes. It reads as little memory as it can."""
-    distance = following - code
-    if not spacing.close:
-        return distance > 0
-    place = code * (distance <= spacing.close)  # any count will do for a longer distance
-    near: int = spacing.near[np.uint64(place >> 1)] >> (4 * (place & 1)) & MANY_NEAR
-    if near == MANY_NEAR:
-        return spacing.values[np.uint64(code)] + MIN_STEP < spacing.values[np.uint64(following)]
-    return distance > near
+def _find_cuts(search: Search, keys: NDArray[np.int64], spacing: Spacing) -> None:
+    """Mark the items that a cut may follow. Values lie far apart in memory, so only those that decide it are read."""
+    index, n_near = search.block_index, np.uint64(0)
+    for i in range(len(keys) - 1):
+        index[_APART + i] = (keys[i + 1] >> 32) - (keys[i] >> 32) > spacing.close
+    if spacing.close:
+        for i in range(len(keys) - 1):
+            index[n_near + np.uint64(_LAST_ITEM)] = i
+            n_near += np.uint64(1 - index[_APART + i])
+        for j in range(n_near):
+            item = np.uint64(index[_LAST_ITEM + j])
+            below, above = np.uint64(keys[item] >> 32), np.uint64(keys[item + np.uint64(1)] >> 32)
+            index[item + np.uint64(_APART)] = spacing.values[below] + MIN_STEP < spacing.values[above]
 
 
 @step
 def _add_middle_classes(search: Search, size: int, found: int, measure: int, first: int, last: int) -> None:
     """At each cut, add up these classes' weight to the left, and their terms on each side."""
     block, index = search.block, search.block_index
-    for cut in range(_whole_vectors(found)):
+    for cut in range(whole_vectors(found)):
         block[_MIDDLE + cut] = block[_LEFT_TERMS + cut] = block[_RIGHT_TERMS + cut] = 0.0
     for k in range(first + 1, last):
         known, passed = search.by_class[KNOWN, k], search.by_class[PASSED, k]
@@ -125,7 +128,7 @@ def _add_middle_classes(search: Search, size: int, found: int, measure: int, fir
         search.by_class[PASSED, k] = passed
         for cut in range(found):
             block[_CLASS + cut] = block[np.uint64(_GAIN + index[_LAST_ITEM + cut])]
-        for cut in range(_whole_vectors(found)):
+        for cut in range(whole_vectors(found)):
             block[_MIDDLE + cut] += block[_CLASS + cut]
             block[_LEFT_TERMS + cut] += term(measure, block[_CLASS + cut])
             block[_RIGHT_TERMS + cut] += term(measure, known - block[_CLASS + cut])
@@ -137,7 +140,7 @@ def _score_cuts(
 ) -> None:
     """Give each cut its gain, or -1 if a side is too light."""
     measure, low, high = scan.measure, scan.least - TOLERANCE, scan.known - scan.least + TOLERANCE
-    for cut in range(_whole_vectors(found)):
+    for cut in range(whole_vectors(found)):
         left, first = block[_LEFT + cut], block[_FIRST + cut]
         last = left - first - block[_MIDDLE + cut] * middle
         left_terms = block[_LEFT_TERMS + cut] * middle + term(measure, first) + term(measure, last)
@@ -148,6 +151,6 @@ def _score_cuts(
 
 
 @step
-def _whole_vectors(n: int) -> int:
+def whole_vectors(n: int) -> int:
     """Round up to a multiple of eight, so that no slow remainder is left. The extra lanes are never read."""
     return (n + 7) & ~7

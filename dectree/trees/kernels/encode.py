@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 
 from dectree.trees.kernels.jit import kernel, step
 from dectree.trees.kernels.order import bit_length
-from dectree.trees.kernels.state import MANY_NEAR, MIN_STEP, NEVER, Coded
+from dectree.trees.kernels.state import MIN_STEP, Coded
 
-STRETCH = 1024
-_FURTHEST = 32
 _GAP = np.int64(np.iinfo(np.int64).max)
 
 
@@ -40,7 +38,7 @@ def rank_keys(attributes: NDArray[np.int64], table: Coded) -> int:
     for place in range(len(attributes)):
         column, codes = table.columns[attributes[place]], table.codes[attributes[place]]
         values = table.values[column.start : column.start + n_rows]
-        keys, levels, previous, any_near = values.view(np.int64), 0, np.nan, False
+        keys, levels, previous = values.view(np.int64), 0, np.nan
         _break_ties(keys, codes, bits)
         for i in range(n_rows):
             row = np.uint64(keys[i] & row_mask)
@@ -49,11 +47,10 @@ def rank_keys(attributes: NDArray[np.int64], table: Coded) -> int:
                 continue
             value = np.int64(_flip(keys[i] & ~row_mask | codes[row])).view(np.float64)
             levels += value != previous
-            any_near |= (value != previous) & (previous + MIN_STEP >= value)
             values[np.uint64(levels - 1)] = previous = value
             codes[row] = levels - 1
         column.levels = levels
-        column.close = _count_near(values[:levels], table.near[attributes[place]]) if any_near else 0
+        column.close = _most_near(values[:levels])
         if levels and (np.isinf(values[0]) or np.isinf(previous)):
             infinite = place
     return infinite
@@ -101,28 +98,13 @@ def _shell_sort(keys: NDArray[np.int64]) -> None:
 
 
 @step
-def _count_near(values: NDArray[np.float64], near: NDArray[np.uint8]) -> int:
-    """Fill in a row of `Coded.near`, which has a STRETCH to spare, and return the column's `close`.
-
-    Each stretch of values is compared with itself moved by one, two and so on, which vectorises.
-    """
-    close, counts = 0, near[-STRETCH:]
-    for start in range(0, len(values), STRETCH):
-        own, pairs = values[start : start + STRETCH], near[start // 2 :]
-        for i in range(STRETCH):
-            counts[i] = 0
-        for distance in range(1, _FURTHEST + 1):
-            later, found = values[start + distance :], 0
-            for i in range(min(len(own), len(later))):
-                within = own[i] + MIN_STEP >= later[i]
-                counts[i] += within
-                found += within
-            if not found:
-                break
-            close = max(close, distance)
-        for i in range((len(own) + 1) // 2):
-            pairs[i] = min(counts[2 * i], MANY_NEAR) | min(counts[2 * i + 1], MANY_NEAR) << 4
-    return NEVER if close == _FURTHEST else close
+def _most_near(values: NDArray[np.float64]) -> int:
+    """A column's `close`."""
+    close = 0
+    for i in range(len(values)):
+        while i > close and values[np.uint64(i - close - 1)] + MIN_STEP >= values[i]:
+            close += 1
+    return close
 
 
 @kernel

@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 
 from dectree.trees.kernels.candidates import Whole, score_attribute
 from dectree.trees.kernels.criteria import weigh
-from dectree.trees.kernels.jit import kernel, step
+from dectree.trees.kernels.jit import kernel, passage, step
 from dectree.trees.kernels.order import evenly_weighted
-from dectree.trees.kernels.partition import push, push_children, take_gaps
+from dectree.trees.kernels.partition import count_classes, pool_light_parts, push, push_children, take_gaps
+from dectree.trees.kernels.screen import next_to_score, screen
 from dectree.trees.kernels.state import (
     AT_CUT,
+    AVERAGE_SLACK,
     EACH_CATEGORY,
     ENTROPY,
     LEAF,
@@ -19,6 +21,7 @@ from dectree.trees.kernels.state import (
     NO_ROOM,
     ONE_CATEGORY,
     TOLERANCE,
+    Coarse,
     Coded,
     Nodes,
     Records,
@@ -30,13 +33,14 @@ from dectree.trees.kernels.state import (
     Verdict,
 )
 
-AVERAGE_SLACK = 1e-3
-"""How far below the average gain a candidate may be."""
+_WORTH_SCREENING = 64
+"""A node with fewer rows is quicker to search in full."""
 
 
 @kernel
 def grow(
     table: Coded,
+    coarse: Coarse,
     rules: Rules,
     nodes: Nodes,
     rows: Rows,
@@ -61,23 +65,27 @@ def grow(
         node, counts = nodes.records[frame.node], nodes.counts[frame.node]
         node.kind, node.attribute, node.cut, node.first_child, node.n_children = LEAF, -1, 0, 0, 0
         node.threshold, node.share, node.errors = 0.0, frame.share, 0.0
+        for k in range(len(counts)):
+            counts[k] = 0.0
         if frame.depth == depth + 1 and frame.end - frame.start >= hand_over:
-            for k in range(len(counts)):
-                counts[k] = 0.0
             handed[n_handed] = frame
             n_handed += 1
             continue
-        if not take_gaps(rows, frame, rules.least_part):
+        if not take_gaps(rows, frame):
             return NO_ROOM, 0
+        if rules.least_part and frame.end > frame.start:
+            pool_light_parts(rows, frame, rules.least_part)
         row, weight = rows.row[frame.start : frame.end], rows.weight[frame.start : frame.end]
-        total = _count_classes(table, row, weight, search.labels, counts)
+        total = count_classes(table, rows, frame, counts)
         node.stop = _reason_to_stop(rules, counts, total, frame.depth)
         if node.stop:
             continue
         for i in range(len(search.asked_at)):  # forget the splits that are not above this node
             search.asked_at[i] = search.asked_at[i] if search.asked_at[i] < frame.depth else NEVER
-        n_tried, seed = _score_attributes(table, rules, sorter, search, row, weight, counts, total, seed)
-        winner = _choose(table, rules, search, n_tried)
+        n_tried, seed = _score_attributes(
+            table, coarse, rules, sorter, search, row, weight, counts, total, seed
+        )
+        winner = _choose(rules, search, n_tried)
         if winner < 0:
             node.stop = Stop.NO_GAIN.value
         elif search.candidates[winner].gain - search.candidates[winner].penalty < rules.min_gain:
@@ -90,36 +98,10 @@ def grow(
             n_nodes += node.n_children
             if n_nodes > len(nodes.records):
                 return NO_ROOM, 0
-            height = push_children(table, rows, node, frame, height)
+            height = push_children(table, rows, node, frame, height, origin)
+            if height == NO_ROOM:
+                return NO_ROOM, 0
     return n_nodes, n_handed
-
-
-@step
-def _count_classes(
-    table: Coded,
-    row: NDArray[np.uint32],
-    weight: NDArray[np.float64],
-    labels: NDArray[np.uint32],
-    counts: NDArray[np.float64],
-) -> float:
-    """Fill in the rows' `labels` and the class `counts`, and return the total weight."""
-    for k in range(len(counts)):
-        counts[k] = 0.0
-    for i in range(len(row)):
-        labels[i] = table.labels[row[i]]
-    if len(counts) == 2:  # sums in registers need not wait for memory
-        first = second = 0.0
-        for i in range(len(row)):
-            first += weight[i] * (1.0 - labels[i])
-            second += weight[i] * labels[i]
-        counts[0], counts[1] = first, second
-    else:
-        for i in range(len(row)):
-            counts[labels[i]] += weight[i]
-    total = 0.0
-    for k in range(len(counts)):
-        total += counts[k]
-    return total
 
 
 @step
@@ -134,9 +116,10 @@ def _reason_to_stop(rules: Rules, counts: NDArray[np.float64], total: float, dep
     return Stop.MAX_DEPTH.value if depth >= rules.max_depth else Stop.NONE.value
 
 
-@step
+@passage
 def _score_attributes(
     table: Coded,
+    coarse: Coarse,
     rules: Rules,
     sorter: Sorter,
     search: Search,
@@ -152,28 +135,37 @@ def _score_attributes(
     if rules.c45 and rules.measure != ENTROPY:
         units = mixed / weigh(np.int64(ENTROPY), counts)[1]
     whole = Whole(row, weight, evenly_weighted(weight, len(counts)), counts, total, mixed, units)
-    gains = False
-    for tried in range(n):
-        if tried >= rules.n_drawn and gains:
+    screened = len(coarse.attributes) > 0 and len(row) >= _WORTH_SCREENING
+    if screened:
+        screen(coarse, rules, search, whole)
+    gains, tried = False, 0
+    while True:
+        if tried == n:
+            attribute = next_to_score(table, rules, search, whole) if screened else -1
+            if attribute < 0:
+                return n, seed
+        elif tried >= rules.n_drawn and gains:
             return tried, seed
-        if rules.n_drawn < n:
-            seed = seed * 6364136223846793005 + 1442695040888963407  # Knuth's 64-bit generator
-            drawn = tried + ((((seed >> 33) & 0x7FFFFFFF) * (n - tried)) >> 31)
-            order[tried], order[drawn] = order[drawn], order[tried]
-        attribute = order[tried]
+        else:
+            if rules.n_drawn < n:
+                seed = seed * 6364136223846793005 + 1442695040888963407  # Knuth's 64-bit generator
+                drawn = tried + ((((seed >> 33) & 0x7FFFFFFF) * (n - tried)) >> 31)
+                order[tried], order[drawn] = order[drawn], order[tried]
+            attribute, tried = order[tried], tried + 1
+            if screened and table.columns[attribute].numeric:
+                continue
         candidate = search.candidates[attribute]
         if search.asked_at[attribute] != NEVER:  # the rows have one value of it
-            candidate.verdict = Verdict.NO_SPLIT.value
+            candidate.verdict, candidate.averaged = Verdict.NO_SPLIT.value, False
             continue
         score_attribute(table, rules, sorter, search, attribute, whole)
         gains |= candidate.score > TOLERANCE
-    return n, seed
 
 
 @step
-def _choose(table: Coded, rules: Rules, search: Search, n_tried: int) -> int:
+def _choose(rules: Rules, search: Search, n_tried: int) -> int:
     """The first attribute with the highest positive score, or -1. C4.5 wants an average gain as well."""
-    least_gain = average_gain(table, rules, search, n_tried) - AVERAGE_SLACK if rules.c45 else -np.inf
+    least_gain = average_gain(search, n_tried) - AVERAGE_SLACK if rules.c45 else -np.inf
     winner, best = -1, 0.0
     for i in range(n_tried):
         candidate = search.candidates[search.attributes[i]]
@@ -189,14 +181,12 @@ def _choose(table: Coded, rules: Rules, search: Search, n_tried: int) -> int:
 
 
 @step
-def average_gain(table: Coded, rules: Rules, search: Search, n_tried: int) -> float:
+def average_gain(search: Search, n_tried: int) -> float:
     """Over the competing attributes, without many-valued categories. Infinite if that leaves none."""
     total, n = 0.0, 0
     for i in range(n_tried):
-        column, candidate = table.columns[search.attributes[i]], search.candidates[search.attributes[i]]
-        if candidate["verdict"] >= Verdict.BELOW_AVERAGE.value and (
-            column["numeric"] or column["levels"] < rules.many_values
-        ):
+        candidate = search.candidates[search.attributes[i]]
+        if candidate["averaged"]:
             total += candidate["gain"] - candidate["penalty"]
             n += 1
     return total / n if n else np.inf

@@ -12,8 +12,9 @@ from numba import njit
 _HERE = Path(__file__).parent
 
 # Kernels never allocate, so they do without numba's reference counts (`_nrt`), which would cost two atomic
-# operations for each array of each call. Fused multiply-add is the only liberty taken with arithmetic.
+# operations for each array of each call. Multiplying and adding may be fused.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}, "_nrt": False}
+_STEP = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -31,7 +32,25 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def step(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call. Python must call its `py_func` instead."""
-    return njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return njit(**_STEP)(function)
+
+
+def passage(function: Callable[..., Any]) -> Any:
+    """A `step` with one caller, which it is compiled as a part of.
+
+    numba optimises a step together with all that it calls, so each level above a large one would repeat that work.
+    """
+    return njit(inline="always", **_STEP)(function)
+
+
+def long_step(function: Callable[..., Any]) -> Any:
+    """A `step` that is too long to copy into each place that calls it."""
+    return njit(**{**_STEP, "forceinline": False})(function)
+
+
+def summing_step(function: Callable[..., Any]) -> Any:
+    """A `step` that only adds up. It may do so in any order, which lets it use vector registers."""
+    return njit(**{**_STEP, "fastmath": {"contract", "reassoc"}})(function)
 
 
 @cache

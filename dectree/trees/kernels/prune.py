@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dectree.trees.kernels.jit import kernel, step
-from dectree.trees.kernels.partition import copy_rows, push, push_children, take_gaps
+from dectree.trees.kernels.jit import kernel, long_step, passage, step
+from dectree.trees.kernels.partition import copy_rows, count_classes, push, push_children, take_gaps
 from dectree.trees.kernels.state import LEAF, NO_ROOM, TOLERANCE, Coded, Nodes, Records, Rows, record
 
 COLLAPSE_SLACK = 1e-3
@@ -116,10 +116,12 @@ def prune(
             height -= 1
             continue
         if not frame.entered and not _only_leaves_below(nodes, node, estimate):
-            if not take_gaps(rows, frame, 0.0):
+            if not take_gaps(rows, frame):
                 return NO_ROOM
             frame.entered = True
-            height = push_children(table, rows, node, frame, height)
+            height = push_children(table, rows, node, frame, height, frame.free)
+            if height == NO_ROOM:
+                return NO_ROOM
             continue
         decision = steps[min(n_steps, len(steps) - 1)]
         decision.node, decision.weight, decision.errors = frame.node, weight, errors
@@ -153,7 +155,7 @@ def _only_leaves_below(nodes: Nodes, node: Any, estimate: Estimate) -> bool:
     return True
 
 
-@step
+@passage
 def _decide(
     table: Coded,
     estimate: Estimate,
@@ -200,8 +202,8 @@ def _other_rows(rows: Rows, frame: Any, child: Any) -> tuple[int, int, int]:
     if child.end == frame.end:
         return frame.start, child.start, frame.free
     middle = frame.free + child.start - frame.start
-    copy_rows(rows, frame.start, child.start, frame.free)
-    copy_rows(rows, child.end, frame.end, middle)
+    copy_rows(rows, frame.start, child.start, frame.free, 1.0)
+    copy_rows(rows, child.end, frame.end, middle, 1.0)
     end = middle + frame.end - child.end
     return frame.free, end, end
 
@@ -213,7 +215,7 @@ def _take_split(node: Any, child: Any) -> None:
     node.first_child, node.n_children = child.first_child, child.n_children
 
 
-@step
+@long_step
 def _send_down(
     table: Coded,
     estimate: Estimate,
@@ -229,7 +231,7 @@ def _send_down(
     the shares, the frame holds only the rows that the subtree has not counted yet.
     """
     adding = estimate.gapless and not keep
-    total, height = 0.0, base + 1
+    total, height, kept = 0.0, base + 1, rows.frames[base].free
     while height > base:
         height -= 1
         frame = rows.frames[height]
@@ -237,14 +239,13 @@ def _send_down(
         if adding and frame.start == frame.end:
             total += node.errors
             continue
-        if not take_gaps(rows, frame, 0.0):
+        if not take_gaps(rows, frame):
             return NO_ROOM
         counts = nodes.counts[frame.node] if keep else scratch
         if keep or node.kind == LEAF:
             for k in range(len(counts)):
                 counts[k] = nodes.counts[frame.node, k] if adding else 0.0
-            for i in range(frame.start, frame.end):
-                counts[table.labels[rows.row[np.uint64(i)]]] += rows.weight[np.uint64(i)]
+            count_classes(table, rows, frame, counts)
         if keep:
             node.errors = 0.0
             if frame.depth:
@@ -253,5 +254,5 @@ def _send_down(
             weight, errors = leaf_errors(counts)
             total += estimated_errors(weight, errors, estimate)
         else:
-            height = push_children(table, rows, node, frame, height)
-    return total
+            height = push_children(table, rows, node, frame, height, kept)
+    return NO_ROOM if height == NO_ROOM else total

@@ -12,7 +12,8 @@ TOLERANCE = 1e-6
 """C4.5 takes weights and scores this close to be equal."""
 MIN_STEP = 1e-5
 """C4.5 does not cut between numbers this close."""
-MANY_NEAR = 15
+AVERAGE_SLACK = 1e-3
+"""How far below the average gain a candidate may be."""
 NEVER = 1 << 62
 NO_ROOM = -1
 """What a kernel returns when a buffer is too small. The caller starts again with larger ones."""
@@ -80,6 +81,14 @@ CANDIDATE = record(
     penalty=np.float64,
     divisor=np.float64,
     score=np.float64,
+    averaged=np.bool_,  # it counts in C4.5's average gain
+    # A number that is only screened. Its best cut follows a code from `below` up to, but not including, `above`.
+    in_doubt=np.bool_,  # it may compete, and `gain` is only the least that it has after its penalty
+    recount=np.bool_,  # finer slices may settle that
+    reached=np.float64,  # the gain of a cut that it is known to have
+    least_penalty=np.float64,
+    most_gain=np.float64,  # after the penalty
+    most_score=np.float64,
 )
 FRAME = record(  # a node waiting for its turn, and where its rows are in `Rows`
     node=np.int64,
@@ -103,11 +112,16 @@ class Coded(NamedTuple):
     columns: Records
     values: NDArray[np.float64]
     """Each number's distinct values, ascending."""
-    near: NDArray[np.uint8]
-    """(attributes, pairs of values): how many follow each within MIN_STEP, up to MANY_NEAR, in four bits.
 
-    It is set only where `close` is not zero, and spares reads of `values`, which are far apart in memory.
-    """
+
+class Coarse(NamedTuple):
+    """The numbers of a table with two classes, with their values pooled into slices."""
+
+    attributes: NDArray[np.int64]
+    cells: NDArray[np.uint32]
+    """(rows, numbers / 4): a byte for each number, with its slice in seven bits and the row's class above them."""
+    starts: NDArray[np.uint32]
+    """(numbers, slices): the first code of each. Those that are not used start at the code of a gap."""
 
 
 class Rules(NamedTuple):
@@ -144,7 +158,7 @@ class Rows(NamedTuple):
     weight: NDArray[np.float64]
     spare_row: NDArray[np.uint32]
     spare_weight: NDArray[np.float64]
-    codes: NDArray[np.uint32]
+    sides: NDArray[np.uint32]
     branch_end: NDArray[np.int64]
     branch_weight: NDArray[np.float64]
     frames: Records
@@ -174,3 +188,4 @@ class Search(NamedTuple):
     """(3, classes)"""
     block: NDArray[np.float64]
     block_index: NDArray[np.uint32]
+    slice_counts: NDArray[np.float64]

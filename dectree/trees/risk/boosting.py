@@ -111,7 +111,7 @@ def _fit_table(
         best = -1.0
         for column in offers[level]:
             _clear(sums, 1 << level)
-            seen = 0
+            seen = np.int64(0)
             for i in range(len(sample)):
                 code = by_column[column, sample[i]]
                 sums[code, 0, cells[i]] += pull[i]
@@ -123,7 +123,7 @@ def _fit_table(
         gains[columns[level]] += best
         for i in range(len(sample)):
             cells[i] |= (answers[level] >> by_column[columns[level], sample[i]] & 1) << level
-    _clear(sums, CELLS)
+    _clear(sums, np.int64(CELLS))
     for i in range(len(sample)):
         values[cells[i]] += pull[i]
         sums[0, 1, cells[i]] += mass[i]
