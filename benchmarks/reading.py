@@ -69,7 +69,7 @@ def compare(label: str, path: Path) -> None:
 
 def compare_log(label: str, path: Path, **options: object) -> None:
     readers = (read_table, partial(pd.read_csv, **options))
-    runs = [[in_new_process(partial(cost_of, read, path)) for read in readers] for _ in range(3)]
+    runs = [[in_new_process(partial(cost_of, read, path)) for read in readers] for _ in range(5)]
     costs = np.array(runs).min(axis=0)
     shown = " | ".join(f"{seconds:.1f} s, {memory:.2f} GB" for seconds, memory in costs)
     print(f"| {label} | {shown} | {costs[0, 0] / costs[1, 0]:.1f} |", flush=True)

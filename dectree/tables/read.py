@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from dectree.tables.identity import identity_kind, is_code_header
 from dectree.tables.options import DateOrderError, ReadOptions
 from dectree.tables.reading import limits
 from dectree.tables.reading.convert import grid_to_table
-from dectree.tables.reading.delimited import read_delimited, to_utf8
+from dectree.tables.reading.delimited import SIGNATURE_BYTES, Bytes, read_delimited, to_utf8
 from dectree.tables.reading.describe import describe_header
 from dectree.tables.reading.draft import Draft
 from dectree.tables.reading.notes import name_all, quote
@@ -30,6 +31,7 @@ from dectree.tables.titles import distinct_names, distinct_titles, tidy
 _DEFAULTS = ReadOptions()
 # The share of the time that splitting a file into cells takes, roughly.
 _SPLITTING = 0.4
+_WORTH_MAPPING = 16 * limits.MEGABYTE
 
 
 def read_table(
@@ -52,12 +54,10 @@ def read_table(
 
     report(0.0)
     data = _load(source)
-    if is_workbook(data):
-        table = _read_sheets(read_workbook(data), options, name, converting)
+    if is_workbook(data[:SIGNATURE_BYTES]):
+        table = _read_sheets(read_workbook(data[:]), options, name, converting)
     else:
         data, encoding = to_utf8(data, options.encoding)
-        if not data or data.isspace():
-            raise InputError("The file is empty.")
         grid = read_delimited(data)
         del data
         table = grid_to_table(grid, options, name, converting)
@@ -82,14 +82,18 @@ def table_from_frame(frame: pd.DataFrame, name: str = "") -> Table:
     return draft.table(name)
 
 
-def _load(source: str | Path | bytes) -> bytes:
+def _load(source: str | Path | bytes) -> Bytes:
     if isinstance(source, bytes):
         limits.check_bytes(len(source))
         return source
     path = Path(source)
     try:
-        limits.check_bytes(path.stat().st_size)
-        return path.read_bytes()
+        limits.check_bytes(size := path.stat().st_size)
+        if size < _WORTH_MAPPING:
+            return path.read_bytes()
+        limits.check_room(size)
+        with path.open("rb") as file:  # copying it would take a fifth of the whole time
+            return mmap(file.fileno(), 0, access=ACCESS_READ)
     except OSError as error:
         raise InputError(f"{quote(path.name)} cannot be opened: {(error.strerror or '').lower()}.") from None
 

@@ -102,7 +102,7 @@ def shown_order(texts: Iterable[str]) -> bool | None:
 
 
 def parse_dates(texts: pa.ChunkedArray, day_first: bool | None) -> Dates:
-    """Read a column of strings. Days and times repeat even when moments do not, so each is parsed once."""
+    """Read strings, with null for an empty cell. Days and times repeat when moments do not, so each is parsed once."""
     if (standard := _standard_dates(texts)) is not None:
         return Dates(standard, "", False)
     (day_texts, day_codes), (time_texts, time_codes) = map(_encoded, _days_and_times(texts))
@@ -137,8 +137,6 @@ def _encoded(cells: pa.ChunkedArray) -> tuple[list[str], NDArray[np.int32]]:
 
 def _standard_dates(texts: pa.ChunkedArray) -> NDArray[np.datetime64] | None:
     """The quick way, for Unix time, serial days or ISO 8601 without a zone."""
-    if pc.any(empty := pc.equal(texts, "")).as_py():
-        texts = pc.if_else(empty, None, texts)
     first = (texts.drop_null() if texts.null_count else texts)[:20]
     if any(_UNIX_TIME.fullmatch(text.strip()) for text in first.to_pylist()):
         ticks = _numbers_matching(texts, _UNIX_TIME)

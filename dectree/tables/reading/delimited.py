@@ -6,6 +6,7 @@ import io
 import re
 from collections import Counter
 from itertools import islice
+from mmap import mmap
 
 import chardet
 import numpy as np
@@ -16,6 +17,8 @@ from dectree.errors import InputError
 from dectree.tables.cells.grid import Grid, string_columns
 from dectree.tables.options import DETECTED_ENCODINGS
 from dectree.tables.reading import limits
+
+Bytes = bytes | mmap
 
 DELIMITERS = "\t;|,"
 HEAD_BYTES = 1 << 18
@@ -30,28 +33,33 @@ _NOT_TABLES = {
     "audio": "a recording",
     "video": "a video",
 }
+_CLOSED_QUOTES = re.compile(rb'[^"]*+(?:(?<![^\t;|,])"[^"]*+"(?![^\t;|,\r])[^"]*+)*+')
 _MARKUP = re.compile(
     rb'\s*(?:<(?:!doctype|html|\?xml|table|meta|head)\b|\{\\rtf|\[?\s*\{\s*")', re.IGNORECASE
 )
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def to_utf8(data: Bytes, encoding: str | None) -> tuple[Bytes, str]:
     """The file's text in UTF-8, and the name of the encoding that it was in."""
+    is_ascii = np.frombuffer(data, np.uint8).max(initial=0) < 128
     if encoding is None:
         # One accent in the last row decides the encoding; without any, the start is enough.
-        examined = SIGNATURE_BYTES if data.isascii() else len(data)
+        examined = data[:SIGNATURE_BYTES] if is_ascii else data[:]
         found = chardet.detect(
-            data, max_bytes=examined, include_encodings=("ascii", *DETECTED_ENCODINGS), compat_names=False
+            examined,
+            max_bytes=max(len(examined), 1),
+            include_encodings=("ascii", *DETECTED_ENCODINGS),
+            compat_names=False,
         )
-        if found["encoding"] is None or data.startswith(b"%PDF"):
+        if found["encoding"] is None or examined.startswith(b"%PDF"):
             mime = found["mime_type"] or ""
             what = next((words for sign, words in _NOT_TABLES.items() if sign in mime), "binary data")
             raise InputError(f"The file is {what}, not a table; choose a CSV or Excel file.")
         encoding = found["encoding"].replace("ascii", "utf-8")
     try:
         encoding = codecs.lookup(encoding).name
-        if not (encoding == "utf-8" and data.isascii()):
-            data = data.decode(encoding).lstrip("\ufeff").encode()
+        if not (encoding == "utf-8" and is_ascii):
+            data = str(data, encoding).lstrip("\ufeff").encode()
     except LookupError:
         raise InputError(f"There is no text encoding called {encoding}.") from None
     except UnicodeError:
@@ -61,22 +69,24 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     return data, encoding
 
 
-def read_delimited(data: bytes) -> Grid:
+def read_delimited(data: Bytes) -> Grid:
     """Split UTF-8 text into cells. Every line keeps its place, however many cells it has."""
+    if not re.search(rb"\S", data):
+        raise InputError("The file is empty.")
     if _MARKUP.match(data[:200]):
         raise InputError("The file is a web page or a document, not a table; save it as CSV or .xlsx.")
     head = list(islice(io.StringIO(data[:HEAD_BYTES].decode(errors="ignore"), newline=None), HEAD_LINES))
     delimiter, width = _dialect(head)
     if b"\r\r\n" in data[:HEAD_BYTES]:
-        data = data.replace(b"\r\r\n", b"\n")
+        data = data[:].replace(b"\r\r\n", b"\n")
     if _has_padded_quotes(head, delimiter):
         data = re.sub(rb'("[^"]*")| +(?=")', rb"\1", data)
     line_end = b"\n" if b"\n" in data[:HEAD_BYTES] or b"\r" not in data[:HEAD_BYTES] else b"\r"
-    ends_mid_line = not data.endswith((b"\n", b"\r"))
+    ends_mid_line = data[-1:] not in (b"\n", b"\r")
     lines = _count(data, line_end) + ends_mid_line
     limits.check_shape(lines, width)
     limits.check_text_room(len(data), lines * width)
-    quoted = b'"' in data
+    quoted = _may_quote_line_ends(data, line_end)
     table, odd = _parse(data, delimiter, width, quoted, threads=len(data) > THREADED_BYTES)
     if quoted and (len(table) + len(odd) < lines or _count(data, b'"') % 2):
         _check_quotes(data, delimiter)
@@ -85,7 +95,13 @@ def read_delimited(data: bytes) -> Grid:
     return grid
 
 
-def _count(data: bytes, byte: bytes) -> int:
+def _may_quote_line_ends(data: Bytes, line_end: bytes) -> bool:
+    """If no cell can hold one, Arrow shares out the lines among its threads without reading them first."""
+    first_end = data.find(line_end) % (len(data) + 1)
+    return data.find(b'"', first_end) >= 0 or not _CLOSED_QUOTES.fullmatch(data[:first_end])
+
+
+def _count(data: Bytes, byte: bytes) -> int:
     """As `bytes.count`, but several times quicker."""
     view = np.frombuffer(data, np.uint8)
     step = 1 << 18
@@ -123,7 +139,7 @@ def _has_padded_quotes(head: list[str], delimiter: str) -> bool:
 
 
 def _parse(
-    data: bytes, delimiter: str, width: int, quoted: bool, threads: bool
+    data: Bytes, delimiter: str, width: int, quoted: bool, threads: bool
 ) -> tuple[pa.Table, dict[int, str]]:
     """The lines of the usual width as a table, and the text of the others by position.
 
@@ -163,7 +179,7 @@ def _parse(
     return table, odd
 
 
-def _check_quotes(data: bytes, delimiter: str) -> None:
+def _check_quotes(data: Bytes, delimiter: str) -> None:
     """An unclosed quotation mark would swallow the students after it."""
     text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
     rows = 0

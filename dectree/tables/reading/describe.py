@@ -144,7 +144,7 @@ def _due_dates(cells: list[str], day_first: bool | None) -> list[pd.Timestamp | 
     """None where a cell is no date, or cannot be placed for want of a year or an order."""
     if not cells:
         return []
-    found = parse_dates(pa.chunked_array([cells], pa.string()), day_first)
+    found = parse_dates(pa.chunked_array([[cell or None for cell in cells]], pa.string()), day_first)
     unsure = found.in_doubt or found.yearless
     return [None if unsure or np.isnat(value) else pd.Timestamp(value) for value in found.values]
 
