@@ -19,7 +19,7 @@ def coarse_copy(data: Dataset, rules: Rules, threads: int = 1) -> Coarse:
         return UNSCREENED
     numbers = np.flatnonzero(columns["numeric"])
     n = len(numbers)
-    if np.count_nonzero(columns["levels"][numbers] > _MANY_VALUES) <= max(1, n // 8):
+    if np.count_nonzero(columns["levels"][numbers] > _MANY_VALUES) <= max(1, n // 4):
         return UNSCREENED
     coarse = Coarse(numbers, np.zeros((n_rows, -(-n // WORD)), np.uint32), np.empty((n, SLICES), np.uint32))
 

@@ -47,7 +47,9 @@ def fit_forest(
 ) -> Forest:
     """The result depends on neither `threads` nor the order of the rows. `progress` runs on this thread."""
     rules = make_rules(data, params.tree_params())
-    rules = rules._replace(n_drawn=_n_drawn(params, len(data.attributes)), least_part=_LEAST_PART)
+    rules = rules._replace(
+        n_drawn=_n_drawn(params, len(data.attributes)), least_part=_LEAST_PART * data.outline.has_gaps
+    )
     bootstrap, matrix, lined_up = Bootstrap(data, params), data.matrix, data.take(data.content_order)
 
     def grow_member(number: int) -> _Member:

@@ -34,7 +34,7 @@ def two_class_table(seed, most_rows=4000):
     for i in range(rng.integers(3, 10)):
         trait = rng.normal(size=n)
         score += rng.choice([0, 0.3, 1]) * rng.choice([trait, np.abs(trait), 5 * (trait > 2)])
-        column = pd.Series(shapes[0 if i < 2 else rng.integers(len(shapes))](trait))
+        column = pd.Series(shapes[0 if i < 3 else rng.integers(len(shapes))](trait))
         columns[f"c{i}"] = column.mask(rng.random(n) < gaps * rng.random())
     if seed % 4 == 0:
         columns["twin"] = -columns["c0"]
