@@ -25,8 +25,8 @@ from dectree.trees.workspace import Sample
 _CACHED_ROWS = 16_000
 """About how many rows' codes stay in the cache."""
 _PARTS_A_THREAD = 2
-_SPARSE = 8
-"""A part that has less than one in this many of its table's rows gets a table of its own."""
+_SPARSE, _SPARSE_IF_SCREENED = 8, 16
+"""A part that has less than one in this many of its table's rows gets a table of its own. Screening reads few codes."""
 
 
 class _Subtree(NamedTuple):
@@ -91,8 +91,8 @@ def grow_nodes(
 
 def _compact(part: _Part, coarse: Coarse) -> Coarse:
     """Give a sparse part a table of its own. Return the coarse copy of the table that it then has."""
-    rows = part.sample.rows
-    if part.data.n_rows <= max(_CACHED_ROWS, _SPARSE * len(rows)):
+    rows, sparse = part.sample.rows, _SPARSE if coarse is UNSCREENED else _SPARSE_IF_SCREENED
+    if part.data.n_rows <= max(_CACHED_ROWS, sparse * len(rows)):
         return coarse
     part.data = part.data.take(rows)
     part.sample = Sample(np.arange(len(rows), dtype=np.uint32), part.sample.weights)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-_MANY_ROWS = 30_000
+_MANY_ROWS = 32_000
 
 
 def scratch(n_rows: int, size: int, dtype: DTypeLike) -> NDArray[Any]:
