@@ -1,4 +1,4 @@
-"""Last term's rows in this term's file. They would be listed, and would hide what is not due yet."""
+"""Tell finished terms from those under way, where one file holds both."""
 
 from collections.abc import Sequence
 
@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from dectree.errors import InputError
 from dectree.prepare.due import FEW
 from dectree.prepare.features import QUANTILES, Feature
 from dectree.prepare.matching import match_columns
 from dectree.tables.joins import meaning
+from dectree.tables.order import term_order
 from dectree.tables.table import Table
-from dectree.wording import as_labels, counted
+from dectree.wording import as_labels, counted, listed
 
 _FINISHED, _UNDER_WAY = 0.6, 0.15
 _ABOUT = 0.05
@@ -21,8 +23,9 @@ _YEAR = r"(?:19|20)\d\d"
 def without_past_class(
     table: Table, outcome: str, features: Sequence[Feature], students: int
 ) -> tuple[Table, list[str]]:
-    """`features` describe the past class, which had this many `students` with a result in `outcome`.
+    """Take out last term's rows, which would be listed and would hide what is not due yet.
 
+    `features` describe the past class, which had this many `students` with a result in `outcome`.
     A result alone proves nothing, since a gradebook shows a running total under the same title.
     """
     matches = match_columns([outcome, *(feature.name for feature in features)], list(table.frame.columns))
@@ -47,6 +50,38 @@ def without_past_class(
     return table.take(~old), [
         f"Not listed, as they are from a finished term: {counted(int(old.sum()), 'row')}."
     ]
+
+
+def require_finished(past: Table, term: str, outcome: str, computed: Sequence[str]) -> None:
+    """Stop if the latest term lacks the last work of the earlier ones, so that its results may be running totals.
+
+    The `computed` scores are no work.
+    """
+    labels = as_labels(past.frame[term])
+    terms = sorted(labels.dropna().unique(), key=term_order)
+    if len(terms) < 2 or not all(term_order(label)[0] for label in terms):  # no year, so no order
+        return
+    work = [
+        n
+        for n, c in past.columns.items()
+        if meaning.holds_marks(c) and not c.gives_away and n not in (outcome, *computed)
+    ]
+    latest, filled = (labels == terms[-1]).to_numpy(), past.frame[work].notna()
+    before, now = filled[~latest].mean(), filled[latest].mean()
+    usual = before.index[before >= _FINISHED]
+    lacking = usual[now[usual] <= _UNDER_WAY]
+    has_other_work = ((before <= _UNDER_WAY) & (now >= _FINISHED)).any()
+    if latest.sum() >= FEW and len(lacking) and not has_other_work and _ends_with(usual, lacking):
+        raise InputError(
+            f"“{terms[-1]}” has no marks yet for {listed(lacking[-3:])}, so its “{outcome}” may be only a running "
+            "total; choose it as the term to list, or choose the terms to learn from."
+        )
+
+
+def _ends_with(work: pd.Index, lacking: pd.Index) -> bool:
+    """Whether the last piece of work is lacking. Subtotals may follow it."""
+    pieces = [name for name in work if name in lacking or name not in meaning.OUTCOME]
+    return pieces[-1] in lacking
 
 
 def _in_finished_terms(terms: pd.Series, has_result: pd.Series, done: pd.DataFrame) -> NDArray[np.bool_]:

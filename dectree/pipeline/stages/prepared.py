@@ -17,7 +17,7 @@ from dectree.pipeline.stages.conduct import (
     still_to_come,
 )
 from dectree.pipeline.stages.decisions import UNMATCHED, Columns, Evidence, decide
-from dectree.pipeline.stages.finished import without_past_class
+from dectree.pipeline.stages.finished import require_finished, without_past_class
 from dectree.prepare import cleaning
 from dectree.prepare.cleaning import Change
 from dectree.prepare.features import NOT_HANDED_IN, Feature, Inputs, assignments, describe, inputs
@@ -126,6 +126,8 @@ def prepare(cohorts: Cohorts, settings: DataSettings) -> Prepared:
     waiting = ~has_result & ~table.frame.index.isin(list(spoilt)) & still_to_come(cohorts, table, rule.column)
     current = cohorts.current or (table.take(waiting) if waiting.any() else None)
     past, outcome = checked.take(has_result), outcome.take(has_result)
+    if cohorts.term and not settings.past_terms:
+        require_finished(past, cohorts.term, rule.column, computed)
     learned_from = set(past.frame.index) if impossible else set()
     changes += [change for change in impossible if change.row in learned_from]
     changes += [Change(row, "row removed", reason, rule.column) for row, reason in spoilt.items()]

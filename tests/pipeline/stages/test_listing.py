@@ -359,6 +359,30 @@ def test_semesters_of_study_are_not_taken_for_a_finished_term(past, labels, stud
     assert len(course_of(past, current).listing.risks) == students
 
 
+def test_running_totals_in_the_past_file_are_not_learned_as_results(past, current):
+    under_way = current.assign(Term="Spring 26", Essay=np.nan, **{"Final grade": current["Quiz 1"] / 2})
+    both = pd.concat([under_way, past.assign(Term="Fall 25")])
+    with pytest.raises(InputError, match="“Spring 26” has no marks yet for “Essay”"):
+        _ = course_of(both).prepared
+    plain = listed(course_of(past, current.assign(Essay=np.nan)))
+    assert listed(course_of(both, current_term="Spring 26"))["risk"].to_dict() == plain["risk"].to_dict()
+    assert len(course_of(both, past_terms=("Fall 25", "Spring 26")).prepared.past.frame) == 280
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"Term": "2026", "Quiz 1": np.nan},
+        {"Term": "2026", "Essay": np.nan, "Project": 50},
+        {"Term": "2024", "Essay": np.nan},
+        {"Term": "B", "Essay": np.nan},
+    ],
+)
+def test_a_finished_term_with_other_work_is_learned_from(past, later):
+    both = pd.concat([past.assign(Term="2025"), make_class(80, seed=1).assign(**later)])
+    assert len(course_of(both).prepared.past.frame) == 280
+
+
 def test_running_totals_are_not_taken_for_last_terms_results(past):
     current = make_class(230, seed=1)
     current.loc[200:, [*WORK, "Final grade"]] = np.nan
