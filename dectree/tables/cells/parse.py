@@ -78,6 +78,8 @@ def _parse_as(kind: Kind | None, cells: pa.ChunkedArray, sample: list[str], hint
         return as_text(column, hints)
     if kind == "number" or (kind is None and _may_be_numbers(sample, hints)):
         numbers = marks.read_marks(column.texts, hints.mark, hints.from_sheet)
+        if kind is None and _are_dates_among_zeros(column, numbers.values):
+            return _parse_as("date", cells, sample, hints)
         if kind or _are_numbers(column, numbers.values, hints):
             return _as_numbers(column, numbers, hints)
     return as_grades(column, hints) or as_text(column, hints)
@@ -124,6 +126,13 @@ def _may_be_numbers(sample: list[str], hints: Hints) -> bool:
     if any(parse_quantity(text) for text in distinct[:30]):
         return True
     return not (hints.keep_words and sample) and all(map(is_gap, distinct))
+
+
+def _are_dates_among_zeros(column: Distinct, values: NDArray[np.float64]) -> bool:
+    """Some systems write 0 for "never", so that the few real dates would pass for stray words."""
+    if np.nan_to_num(values).any():
+        return False
+    return _mostly(dates.is_date, [text for _, text in texts_where(column, np.isnan(values))])
 
 
 def _are_numbers(column: Distinct, values: NDArray[np.float64], hints: Hints) -> bool:

@@ -160,6 +160,7 @@ def test_with_no_cut_students_who_have_withdrawn_are_not_listed(dates, listed):
     [
         ("Withdrawal date", ["2026-02-10"] * 2 + ["1900-01-01"] * 3 + [None] * 75, 2),
         ("Withdrawal date", [46063] * 2 + [0] * 78, 2),
+        ("Withdrawal date", ["2026-02-10", "13/02/2026"] + ["0"] * 78, 2),
         ("Withdrawal day", [12] * 2 + [-1] * 78, 2),
         ("Date left previous school", ["2024-06-30"] * 4 + [None] * 76, 0),
         ("Withdrawal deadline", ["2026-02-10"] * 4 + [None] * 76, 0),
