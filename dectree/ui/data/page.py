@@ -72,7 +72,11 @@ def summary_without_past(space: Workspace) -> None:
             _received_summary(space.course(), text, action)
         if space.files["current"]:
             with suppress(InputError):  # files that make no class are told of above, or on the next page
-                coverage_controls(space.course())
+                course = space.course()
+                if course.current_files and not space.has_received_tree:
+                    for doubt in course.current_files.doubts:
+                        st.warning(escape_markdown(doubt.text), icon=":material/warning:")
+                coverage_controls(course)
     if space.files["current"]:
         with st.expander("Files as read"):
             reading_panel()
