@@ -109,7 +109,8 @@ class Verdict:
             return ""
         record = (Band(1, self.flagged, self.hits), Band(0, others, self.tally.missed))
         flagged = np.arange(round(size * self.students / self.flagged)) < size
-        return replace(self, bands=record).expect(flagged.astype(float), flagged).text
+        text = replace(self, bands=record).expect(flagged.astype(float), flagged).text
+        return text if size == self.flagged else f"For example, {text[0].lower()}{text[1:]}"
 
     @property
     def figures_text(self) -> str:

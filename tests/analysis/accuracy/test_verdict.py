@@ -86,7 +86,7 @@ def test_the_sentence_scales_to_the_list_in_hand():
 def test_without_a_list_in_hand_the_outlook_is_for_twenty():
     outlook = Verdict("useful", 1000, 200, 200, 140, event="drop out").outlook
     assert outlook.startswith(
-        "Of 20 students flagged, expect about 14 to drop out (likely 10 to 18); about 6 who"
+        "For example, of 20 students flagged, expect about 14 to drop out (likely 10 to 18); about 6 who"
     )
 
 
