@@ -58,11 +58,9 @@ def _load_fonts() -> None:
         os.close(terminal)
 
 
-def tree_picture(
-    tree: Tree, file_format: Format, at_risk: Collection[int] = (), lit: Collection[int] = ()
-) -> bytes:
+def tree_picture(tree: Tree, file_format: Format, at_risk: Collection[int] = ()) -> bytes:
     """A file to download. DOT holds every node; a picture of a huge tree has its smallest branches folded."""
     if file_format == "dot":
-        return tree_dot(tree, at_risk, lit).encode()
+        return tree_dot(tree, at_risk).encode()
     opened = opened_nodes(tree, _PNG_TIPS if file_format == "png" else MOST_TIPS)
-    return draw(tree_dot(tree, at_risk, lit, opened=opened), file_format)
+    return draw(tree_dot(tree, at_risk, opened=opened), file_format)

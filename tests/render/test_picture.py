@@ -33,7 +33,7 @@ def test_nodes_show_branch_title_counts_and_risk():
 
 
 def test_dot_has_the_tree_s_edges_and_lights_one_path():
-    graph = pygraphviz.AGraph(string=tree_picture(quiz_tree(), "dot", lit=[4]).decode())
+    graph = pygraphviz.AGraph(string=tree_dot(quiz_tree(), lit=[4]))
     assert set(graph.edges()) == {("0", "1"), ("0", "2"), ("1", "3"), ("1", "4"), ("1", "5")}
     assert {edge for edge in graph.edges() if edge.attr["color"] == HIGHLIGHT} == {("0", "1"), ("1", "4")}
 
@@ -72,7 +72,7 @@ def test_a_large_tree_folds_and_a_lit_path_unfolds():
 def test_a_split_on_an_id_draws_only_its_largest_branches():
     ids = Attribute("Id", tuple(f"s{i}" for i in range(500)))
     tree = build(Ask(ids, [(1, 0)] * 500, branches=tuple(range(500))))
-    shown = words(tree_picture(tree, "svg", lit=[500]))
+    shown = words(draw(tree_dot(tree, lit=[500], opened=opened_nodes(tree, 100)), "svg"))
     assert len(shown) == MOST_BRANCHES + 2
     assert "459 small branches not drawn" in shown["n0"]
 
