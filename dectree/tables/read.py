@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dectree.errors import InputError
+from dectree.memory import fresh_memory
 from dectree.progress import Progress
 from dectree.tables.cells.dates import UNIT
 from dectree.tables.cells.grid import Grid
@@ -31,7 +31,7 @@ from dectree.tables.titles import distinct_names, distinct_titles, tidy
 _DEFAULTS = ReadOptions()
 # The share of the time that splitting a file into cells takes, roughly.
 _SPLITTING = 0.4
-_WORTH_MAPPING = 16 * limits.MEGABYTE
+_LARGE_FILE = 16 * limits.MEGABYTE
 
 
 def read_table(
@@ -89,11 +89,13 @@ def _load(source: str | Path | bytes) -> Bytes:
     path = Path(source)
     try:
         limits.check_bytes(size := path.stat().st_size)
-        if size < _WORTH_MAPPING:
+        if size < _LARGE_FILE:
             return path.read_bytes()
-        limits.check_room(size)
-        with path.open("rb") as file:  # copying it would take a fifth of the whole time
-            return mmap(file.fileno(), 0, access=ACCESS_READ)
+        with path.open(
+            "rb"
+        ) as file:  # mapping the file itself would end the process if it were saved meanwhile
+            memory = fresh_memory(size)
+            return memory if file.readinto(memory) == size and not file.read(1) else path.read_bytes()
     except OSError as error:
         raise InputError(f"{quote(path.name)} cannot be opened: {(error.strerror or '').lower()}.") from None
 

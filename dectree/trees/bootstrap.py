@@ -40,8 +40,8 @@ class Bootstrap:
     """Draws with replacement, in proportion to weight.
 
     There are as many draws as the rows weigh, and at least as many as rows. A balanced sample takes from each
-    class as many as the smallest has, but ten at least. Rows are lined up by their content, so that neither
-    their order nor writing two equal rows as one of weight 2 changes the forest. A student with several rows
+    class as many as the smallest has, but ten at least. Rows are lined up by their content, so that their order
+    does not change the forest; without gaps, nor does writing two equal rows as one of weight 2. A student with several rows
     is drawn by one of them, and brings the others along.
     """
 

@@ -76,12 +76,12 @@ def test_an_accent_in_the_last_row_of_a_long_file():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize("note", ["late", "très tard", ' "a, b"', '"two\nlines"'])
-def test_a_file_that_is_mapped_and_read_on_threads_gives_the_same_table(
+def test_a_file_that_is_taken_for_large_and_read_on_threads_gives_the_same_table(
     encoding, line_end, note, tmp_path, monkeypatch
 ):
     lines = ['"ID","Note","Mark"', *(f"S{row:03},{note},{row % 10}" for row in range(200))]
     (path := tmp_path / "marks.csv").write_bytes(line_end.join(lines).encode(encoding))
-    monkeypatch.setattr(read, "_WORTH_MAPPING", 1)
+    monkeypatch.setattr(read, "_LARGE_FILE", 1)
     monkeypatch.setattr(delimited, "THREADED_BYTES", 1)
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 101)
     frame = read_table(path).frame
@@ -115,6 +115,7 @@ def test_spaces_before_quoted_cells():
         (b'Name,Quiz\nAnn,8\n"Lee, B', "Row 3 has a quotation mark"),
         (b'Name,Note\nAnn,"late\nBo,ok\nCy,ok\n', "Row 2 has a quotation mark"),
         (b'Name,"Note\nAnn,late\nBo,ok\n', "Row 1 has a quotation mark"),
+        (b'a;"b,";c\n1,2\n3,4\n5,6\n', "Row 1 has a quotation mark"),
         (b'Size 5","Note\nAnn,late\nBo,ok\n', "Row 1 has a quotation mark"),
         (b"Name,Quiz\nAnn,8\nLee, Bo,3\nCy,5\n", "Row 3 has more cells"),
         (b"Name,Quiz\nAnn,8,5\nBo,3,5\nCy,5,0\n", "Row 2 has more cells"),

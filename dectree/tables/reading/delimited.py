@@ -33,7 +33,7 @@ _NOT_TABLES = {
     "audio": "a recording",
     "video": "a video",
 }
-_CLOSED_QUOTES = re.compile(rb'[^"]*+(?:(?<![^\t;|,])"[^"]*+"(?![^\t;|,\r])[^"]*+)*+')
+_QUOTED_CELL = re.compile(rb'"[^"]*"')
 _MARKUP = re.compile(
     rb'\s*(?:<(?:!doctype|html|\?xml|table|meta|head)\b|\{\\rtf|\[?\s*\{\s*")', re.IGNORECASE
 )
@@ -86,7 +86,7 @@ def read_delimited(data: Bytes) -> Grid:
     lines = _count(data, line_end) + ends_mid_line
     limits.check_shape(lines, width)
     limits.check_text_room(len(data), lines * width)
-    quoted = _may_quote_line_ends(data, line_end)
+    quoted = _may_quote_line_ends(data, line_end, delimiter)
     table, odd = _parse(data, delimiter, width, quoted, threads=len(data) > THREADED_BYTES)
     if quoted and (len(table) + len(odd) < lines or _count(data, b'"') % 2):
         _check_quotes(data, delimiter)
@@ -95,10 +95,13 @@ def read_delimited(data: Bytes) -> Grid:
     return grid
 
 
-def _may_quote_line_ends(data: Bytes, line_end: bytes) -> bool:
-    """If no cell can hold one, Arrow shares out the lines among its threads without reading them first."""
+def _may_quote_line_ends(data: Bytes, line_end: bytes, delimiter: str) -> bool:
+    """If no cell can hold a line end, Arrow shares out the lines among its threads without reading them first."""
     first_end = data.find(line_end) % (len(data) + 1)
-    return data.find(b'"', first_end) >= 0 or not _CLOSED_QUOTES.fullmatch(data[:first_end])
+    if data.find(b'"', first_end) >= 0:
+        return True
+    cells = data[:first_end].rstrip(b"\r").split(delimiter.encode())
+    return not all(b'"' not in cell or _QUOTED_CELL.fullmatch(cell) for cell in cells)
 
 
 def _count(data: Bytes, byte: bytes) -> int:

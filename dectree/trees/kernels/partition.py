@@ -98,7 +98,7 @@ def copy_rows(rows: Rows, start: int, end: int, target: int, share: float) -> No
 def push_children(table: Coded, rows: Rows, node: Any, frame: Any, height: int, kept: int) -> int:
     """Split the frame's rows and stack the children, the first on top. They may overwrite the frame.
 
-    The first `kept` of `rows` are at most reordered. Return the stack's new height, or NO_ROOM.
+    Rows before position `kept` may be reordered, never overwritten. Return the stack's new height, or NO_ROOM.
     """
     start, end, free, depth, n = frame.start, frame.end, frame.free, frame.depth, node.n_children
     codes, gap = table.codes[node.attribute], table.columns[node.attribute].levels

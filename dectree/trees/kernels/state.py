@@ -97,7 +97,7 @@ FRAME = record(  # a node waiting for its turn, and where its rows are in `Rows`
     end=np.int64,
     gap_start=np.int64,  # the parent's rows with a gap, of which the node takes `share`
     gap_end=np.int64,
-    free=np.int64,  # the first position that no ancestor uses
+    free=np.int64,  # the first position that no ancestor or waiting sibling uses
     share=np.float64,
     entered=np.bool_,
 )
