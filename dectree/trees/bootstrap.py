@@ -41,8 +41,8 @@ class Bootstrap:
 
     There are as many draws as the rows weigh, and at least as many as rows. A balanced sample takes from each
     class as many as the smallest has, but ten at least. Rows are lined up by their content, so that their order
-    does not change the forest; without gaps, nor does writing two equal rows as one of weight 2. A student with several rows
-    is drawn by one of them, and brings the others along.
+    does not change the forest; without gaps, nor does writing two equal rows as one of weight 2.
+    A student with several rows is drawn by one of them, and brings the others along.
     """
 
     def __init__(self, data: Dataset, params: ForestParams) -> None:
