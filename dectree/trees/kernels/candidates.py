@@ -46,7 +46,7 @@ class Whole(NamedTuple):
     """As `threshold_penalty` takes them."""
 
 
-@step
+@passage
 def score_attribute(
     table: Coded, rules: Rules, sorter: Sorter, search: Search, attribute: int, whole: Whole
 ) -> None:

@@ -19,7 +19,7 @@ _WORTH_A_SECOND_COUNT = 400
 """Rows."""
 
 
-@step
+@passage
 def screen(coarse: Coarse, rules: Rules, search: Search, whole: Whole) -> None:
     """Give each number's candidate its limits. It takes the least gain that it can have, and no score."""
     count_slices(coarse, search, whole.row, whole.weight)
