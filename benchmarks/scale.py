@@ -66,26 +66,37 @@ def memory(cpu: bool) -> None:
         print_row([shape, *sizes, duration(small), duration(large), f"{large / small:.1f}", f"{work:.1f}"])
 
 
-def first_fit(cpu: bool) -> tuple[float, float]:
-    """Seconds from the end of the imports to the first tree, and to having every kernel ready."""
+def clock(cpu: bool) -> float:
+    """Processor time includes that of finished child processes."""
+    return sum(os.times()[:4]) if cpu else time.perf_counter()
+
+
+def first_tree(cpu: bool) -> float:
+    model, task = dectree.TreeClassifier(), synthetic("10% gaps", 160)
+    start = clock(cpu)
+    model.fit(*task)
+    return clock(cpu) - start
+
+
+def every_kernel(cpu: bool) -> float:
     from dectree.trees.warm import warm_up  # only now, after the cache's folder was chosen
 
-    model, task = dectree.TreeClassifier(), synthetic("10% gaps", 160)
-    clock = time.process_time if cpu else time.perf_counter
-    start = clock()
-    model.fit(*task)
-    first = clock() - start
+    start = clock(cpu)
     warm_up()
-    return first, clock() - start
+    return clock(cpu) - start
 
 
 def startup(cpu: bool) -> None:
-    print_header("Start-up, after the imports", ["Process", "First tree", "Every kernel"])
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["NUMBA_CACHE_DIR"] = folder
-        for name in ("The first, which compiles", "A later one"):
-            print_row([name, *map(duration, in_new_process(first_fit, cpu))])
-        del os.environ["NUMBA_CACHE_DIR"]
+    works = {
+        "Every kernel, as the dashboard prepares them": every_kernel,
+        "One C4.5 tree through the library": first_tree,
+    }
+    print_header("Start-up, after the imports", ["Work", "The first process, which compiles", "A later one"])
+    for name, work in works.items():
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["NUMBA_CACHE_DIR"] = folder
+            print_row([name, *(duration(in_new_process(work, cpu)) for _ in range(2))])
+    del os.environ["NUMBA_CACHE_DIR"]
 
 
 def main() -> None:

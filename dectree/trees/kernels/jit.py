@@ -30,6 +30,12 @@ def kernel(function: Callable[..., Any]) -> Any:
         return njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
+def awaits_caching(compiled: Any) -> bool:
+    """Whether a kernel has a place in the disk cache and is not there yet."""
+    folder = compiled.stats.cache_path
+    return bool(folder) and not any(Path(folder).glob(f"*.{compiled.py_func.__qualname__}-*.nbi"))
+
+
 def step(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call. Python must call its `py_func` instead."""
     return njit(**_STEP)(function)
